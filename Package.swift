@@ -1,0 +1,31 @@
+// swift-tools-version: 6.2
+
+import PackageDescription
+
+let package = Package(
+  name: "Sheaf",
+  targets: [
+    // Memory, threads and columns.
+    .target(name: "CKernels"),
+    .target(name: "Primitives", dependencies: ["CKernels"]),
+    .target(name: "Columns", dependencies: ["Primitives"]),
+    .target(name: "TestSupport", dependencies: ["Columns"], path: "Tests/TestSupport"),
+    .testTarget(name: "PrimitivesTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "ColumnsTests", dependencies: ["TestSupport"]),
+
+    // Values as text.
+
+    // The store.
+    .systemLibrary(name: "CZstd", providers: [.apt(["libzstd-dev"])]),
+
+    // Expressions.
+
+    // Queries.
+
+    // Reading files.
+
+    // Parquet.
+
+    // Writing results, and the command.
+  ]
+)

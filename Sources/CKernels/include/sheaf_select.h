@@ -1,0 +1,21 @@
+// Kernels that find rows and ranges. `rows` needs room for `count` + 8 entries.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/// Lists the rows whose value lies in `low...high`, and returns how many there are.
+ptrdiff_t sheaf_select_between(bool avx2, const int64_t *values, ptrdiff_t count, int64_t low,
+                               int64_t high, uint32_t *rows);
+
+/// Lists the rows whose flag is not zero, and returns how many there are.
+ptrdiff_t sheaf_select_flagged(bool avx2, const uint8_t *flags, ptrdiff_t count, uint32_t *rows);
+
+typedef struct {
+  int64_t minimum, maximum;
+} SheafExtremes;
+
+SheafExtremes sheaf_extremes(bool avx2, const int64_t *values, ptrdiff_t count);
+
+uint32_t sheaf_largest_code(bool avx2, const uint32_t *codes, ptrdiff_t count);

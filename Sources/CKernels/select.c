@@ -1,0 +1,82 @@
+#include "sheaf_select.h"
+
+#include "dispatch.h"
+
+#if SHEAF_X86
+// Appends `first` plus the place of each set bit of an 8-bit mask.
+SHEAF_AVX2 SHEAF_INLINE ptrdiff_t append_rows(uint32_t mask, ptrdiff_t first, uint32_t *rows) {
+  uint64_t places = _pext_u64(0x0706050403020100, _pdep_u64(mask, 0x0101010101010101) * 0xFF);
+  __m256i wide = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)places));
+  _mm256_storeu_si256((__m256i *)rows, _mm256_add_epi32(wide, _mm256_set1_epi32((int)first)));
+  return __builtin_popcount(mask);
+}
+
+SHEAF_AVX2 SHEAF_INLINE uint32_t outside_mask(const int64_t *values, __m256i low, __m256i high) {
+  __m256i four = _mm256_loadu_si256((const __m256i *)values);
+  __m256i outside = _mm256_or_si256(_mm256_cmpgt_epi64(low, four), _mm256_cmpgt_epi64(four, high));
+  return (uint32_t)_mm256_movemask_pd(_mm256_castsi256_pd(outside));
+}
+
+SHEAF_AVX2 static ptrdiff_t select_between_avx2(const int64_t *values, ptrdiff_t count, int64_t low,
+                                                int64_t high, uint32_t *rows) {
+  __m256i lows = _mm256_set1_epi64x(low), highs = _mm256_set1_epi64x(high);
+  ptrdiff_t found = 0;
+  for (ptrdiff_t row = 0; row < count; row += 8) {
+    uint32_t outside =
+        outside_mask(values + row, lows, highs) | outside_mask(values + row + 4, lows, highs) << 4;
+    found += append_rows(outside ^ 0xFF, row, rows + found);
+  }
+  return found;
+}
+
+SHEAF_AVX2 static ptrdiff_t select_flagged_avx2(const uint8_t *flags, ptrdiff_t count, uint32_t *rows) {
+  ptrdiff_t found = 0;
+  for (ptrdiff_t row = 0; row < count; row += 8) {
+    __m128i zeros = _mm_cmpeq_epi8(_mm_loadl_epi64((const __m128i *)(flags + row)), _mm_setzero_si128());
+    found += append_rows(~(uint32_t)_mm_movemask_epi8(zeros) & 0xFF, row, rows + found);
+  }
+  return found;
+}
+#endif
+
+ptrdiff_t sheaf_select_between(bool avx2, const int64_t *values, ptrdiff_t count, int64_t low,
+                               int64_t high, uint32_t *rows) {
+  ptrdiff_t row = 0, found = 0;
+#if SHEAF_X86
+  if (avx2) found = select_between_avx2(values, row = count & ~7, low, high, rows);
+#endif
+  for (; row < count; row++) {
+    rows[found] = (uint32_t)row;
+    found += (values[row] >= low) & (values[row] <= high);
+  }
+  return found;
+}
+
+ptrdiff_t sheaf_select_flagged(bool avx2, const uint8_t *flags, ptrdiff_t count, uint32_t *rows) {
+  ptrdiff_t row = 0, found = 0;
+#if SHEAF_X86
+  if (avx2) found = select_flagged_avx2(flags, row = count & ~7, rows);
+#endif
+  for (; row < count; row++) {
+    rows[found] = (uint32_t)row;
+    found += flags[row] != 0;
+  }
+  return found;
+}
+
+SHEAF_INLINE SheafExtremes extremes_loop(const int64_t *values, ptrdiff_t count) {
+  int64_t minimum = INT64_MAX, maximum = INT64_MIN;
+  for (ptrdiff_t row = 0; row < count; row++) {
+    minimum = values[row] < minimum ? values[row] : minimum;
+    maximum = values[row] > maximum ? values[row] : maximum;
+  }
+  return (SheafExtremes){minimum, maximum};
+}
+SHEAF_COMPILE_TWICE(SheafExtremes, extremes, (const int64_t *values, ptrdiff_t count), (values, count))
+
+SHEAF_INLINE uint32_t largest_code_loop(const uint32_t *codes, ptrdiff_t count) {
+  uint32_t largest = 0;
+  for (ptrdiff_t row = 0; row < count; row++) largest = codes[row] > largest ? codes[row] : largest;
+  return largest;
+}
+SHEAF_COMPILE_TWICE(uint32_t, largest_code, (const uint32_t *codes, ptrdiff_t count), (codes, count))

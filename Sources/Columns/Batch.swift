@@ -1,0 +1,47 @@
+import Primitives
+
+/// Some rows, column by column.
+package struct Batch: Sendable {
+  package var columns: [Vector]
+  /// Kept apart because a batch may have no columns.
+  package var rowCount: Int
+
+  package init(_ columns: [Vector], rowCount: Int) {
+    assert(columns.allSatisfy { $0.count == rowCount })
+    self.columns = columns
+    self.rowCount = rowCount
+  }
+
+  package init(_ types: [DataType], joining parts: [Batch]) throws {
+    let columns = try types.indices.map { column in
+      try Vector(types[column], joining: parts.map { $0.columns[column] })
+    }
+    self.init(columns, rowCount: parts.reduce(0) { $0 + $1.rowCount })
+  }
+
+  package var byteCount: Int { columns.reduce(0) { $0 + $1.byteCount } }
+
+  package func slice(_ range: Range<Int>) -> Batch {
+    Batch(columns.map { $0.slice(range) }, rowCount: range.count)
+  }
+
+  package func gathered(_ rows: Rows) -> Batch {
+    Batch(columns.map { $0.gathered(rows) }, rowCount: rows.count)
+  }
+
+  /// Views of at most `size` rows each.
+  package func split(every size: Int) -> [Batch] {
+    stride(from: 0, to: rowCount, by: size).map { slice($0..<min($0 + size, rowCount)) }
+  }
+}
+
+/// Rows on their way from a file or a query to a store or an output. Batches may be empty.
+package struct BatchStream {
+  package let schema: Schema
+  package let batches: Pieces<Batch>
+
+  package init(schema: Schema, batches: Pieces<Batch>) {
+    self.schema = schema
+    self.batches = batches
+  }
+}

@@ -1,0 +1,96 @@
+import Primitives
+import Synchronization
+
+/// Distinct strings, numbered by code. Code 0 stands for null, and its entry is empty.
+///
+/// DictionaryEntries come in blocks that are loaded when first needed, so a query that only groups by codes
+/// loads none. Safe to use from any thread.
+package final class StringDictionary: @unchecked Sendable {
+  /// Small enough that one value is cheap to load, large enough to compress well.
+  package static let entriesPerBlock = DictionaryEntries.entriesPerBlock
+
+  /// How many codes there are, counting null's.
+  package let count: Int
+  private let load: @Sendable (Int) throws -> StringArray
+  private let blocks: [Locked<StringArray?>]
+  private let loadedCount = Atomic(0)
+  private let entries: DictionaryEntries
+
+  /// `load` returns a block's entries: `entriesPerBlock` of them, or fewer for the last.
+  package init(count: Int, load: @escaping @Sendable (_ block: Int) throws -> StringArray) {
+    self.count = count
+    self.load = load
+    blocks = (0..<count.dividedRoundingUp(by: Self.entriesPerBlock)).map { _ in Locked(nil) }
+    entries = DictionaryEntries(blocks: Buffer(uninitialized: blocks.count))
+  }
+
+  /// `strings` must be distinct, apart from the first, which is null's.
+  package convenience init(_ strings: StringArray) {
+    self.init(count: strings.count) { block in
+      let start = block * Self.entriesPerBlock
+      return strings.slice(start..<min(start + Self.entriesPerBlock, strings.count))
+    }
+  }
+
+  package var blockCount: Int { blocks.count }
+
+  /// A block's entries, which stay in memory from now on.
+  package func block(_ index: Int) throws -> StringArray {
+    try blocks[index].withLock { kept in
+      if let kept { return kept }
+      let strings = try load(index)
+      kept = strings
+      entries.blocks[index] = DictionaryEntries.Block(
+        offsets: strings.offsets.start, bytes: strings.bytes.start)
+      loadedCount.add(1, ordering: .releasing)
+      return strings
+    }
+  }
+
+  /// A block's entries for one pass, without keeping them.
+  package func passingBlock(_ index: Int) throws -> StringArray {
+    try blocks[index].withLock { $0 } ?? load(index)
+  }
+
+  /// Loads what `codes` need. The result can look up those codes while the dictionary lives.
+  package func entries(for codes: Buffer<UInt32>) throws -> DictionaryEntries {
+    guard loadedCount.load(ordering: .acquiring) < blocks.count else { return entries }
+    let isNeeded = Buffer<UInt8>(repeating: 0, count: blocks.count)
+    for code in codes { isNeeded[Int(code) / DictionaryEntries.entriesPerBlock] = 1 }
+    for index in isNeeded.flaggedRows { _ = try block(Int(index)) }
+    return entries
+  }
+
+  package func strings(for codes: Buffer<UInt32>) throws -> StringArray {
+    let entries = try entries(for: codes)
+    return withExtendedLifetime(self) { StringArray(count: codes.count) { entries[codes[$0]] } }
+  }
+
+  /// A copy of every entry, null's too.
+  package func allStrings(using workers: Workers) throws -> StringArray {
+    StringArray(joining: try workers.map(blockCount, passingBlock))
+  }
+}
+
+/// Looks up loaded entries of a `StringDictionary` without locks or reference counting.
+@usableFromInline
+package struct DictionaryEntries {
+  @usableFromInline
+  struct Block: BitwiseCopyable {
+    @usableFromInline let offsets: UnsafePointer<Int>
+    @usableFromInline let bytes: UnsafePointer<UInt8>
+  }
+
+  @inlinable static var entriesPerBlock: Int { 2048 }
+
+  @usableFromInline let blocks: Buffer<Block>
+
+  @inlinable
+  package subscript(code: UInt32) -> Bytes {
+    @inline(__always) get {
+      let block = blocks[Int(code) / Self.entriesPerBlock]
+      let offset = block.offsets + Int(code) % Self.entriesPerBlock
+      return Bytes(start: block.bytes + offset[0], count: offset[1] &- offset[0])
+    }
+  }
+}

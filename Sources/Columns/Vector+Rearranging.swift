@@ -1,0 +1,39 @@
+import Primitives
+
+extension Vector {
+  /// A view of some rows.
+  ///
+  /// - Complexity: O(1).
+  package func slice(_ range: Range<Int>) -> Vector {
+    let sliced: Values =
+      switch values {
+      case .integers(let values): .integers(values.slice(range))
+      case .floats(let values): .floats(values.slice(range))
+      case .strings(let values): .strings(values.slice(range))
+      case .codes(let codes, let dictionary): .codes(codes.slice(range), dictionary)
+      }
+    return Vector(type, sliced, validity: validity?.slice(range))
+  }
+
+  /// The values at `rows`, in that order.
+  package func gathered(_ rows: Rows) -> Vector {
+    let gathered: Values =
+      switch values {
+      case .integers(let values): .integers(values.gathered(rows))
+      case .floats(let values): .floats(values.gathered(rows))
+      case .strings(let values): .strings(values.gathered(rows))
+      case .codes(let codes, let dictionary): .codes(codes.gathered(rows), dictionary)
+      }
+    return Vector(type, gathered, validity: validity?.gathered(rows))
+  }
+
+  /// The vectors end to end. Codes stay codes if all share one dictionary.
+  package init(_ type: DataType, joining parts: [Vector]) throws {
+    if parts.count == 1 {
+      self = parts[0]
+    } else {
+      let runs = Buffer(count: parts.count) { Run(source: $0, rows: 0..<parts[$0].count) }
+      self = try RunCopier(type, sources: parts).copy(runs)
+    }
+  }
+}

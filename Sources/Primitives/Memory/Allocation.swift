@@ -1,0 +1,50 @@
+import CKernels
+import Glibc
+import Synchronization
+
+/// Owns one block of uninitialised memory.
+@usableFromInline
+package final class Allocation: @unchecked Sendable {
+  /// Every block ends in this many spare bytes, so that a kernel may touch one vector too many.
+  @inlinable package static var slackBytes: Int { 64 }
+
+  /// Below this size `malloc` is quicker, and its page faults do not add up.
+  private static let smallestHeapBlockBytes = sheaf_is_sanitized() ? Int.max : 8 << 10
+  /// Smaller blocks come from a worker's own heap, and so stay in its core's cache.
+  private static let smallestSharedBlockBytes = 2 << 20
+  private static let sharedHeap = Heap()
+  private static let workerHeaps = (0..<64).map { _ in Heap() }
+  private static let liveBytes = Atomic(0)
+
+  @usableFromInline package let start: UnsafeMutableRawPointer
+  private let byteCount: Int
+  private unowned(unsafe) let heap: Heap?
+
+  @usableFromInline
+  package init(byteCount wanted: Int) {
+    byteCount = (wanted + Self.slackBytes).roundedUp(toMultipleOf: 64)
+    if byteCount < Self.smallestHeapBlockBytes {
+      heap = nil
+      start = malloc(wanted + Self.slackBytes)
+    } else {
+      let isShared = byteCount >= Self.smallestSharedBlockBytes
+      let heap = isShared ? Self.sharedHeap : Self.workerHeaps[Int(sheaf_worker_number()) % 64]
+      self.heap = heap
+      start = heap.allocate(byteCount: byteCount)
+    }
+    Self.liveBytes.add(byteCount, ordering: .relaxed)
+  }
+
+  deinit {
+    Self.liveBytes.subtract(byteCount, ordering: .relaxed)
+    if let heap { heap.free(start, byteCount: byteCount) } else { free(start) }
+  }
+
+  /// The size of all blocks that are alive in this process.
+  package static var bytesInUse: Int { liveBytes.load(ordering: .relaxed) }
+
+  /// Gives back to the system the memory that was kept for reuse.
+  package static func releaseUnused() {
+    for heap in workerHeaps + [sharedHeap] { heap.releaseUnused() }
+  }
+}

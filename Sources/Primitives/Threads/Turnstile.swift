@@ -1,0 +1,20 @@
+/// A step in the middle of parallel work that numbered pieces take one at a time, in order.
+package final class Turnstile: Sendable {
+  private let state = Locked((next: 0, firstFailed: Int.max))
+
+  package init() {}
+
+  /// Waits until all earlier pieces have passed, and runs `step`.
+  package func pass<Result>(_ index: Int, _ step: () throws -> Result) throws -> Result {
+    let isOpen = state.withLock(when: { $0.next == index || $0.firstFailed < index }, { $0.next == index })
+    guard isOpen else { throw SheafError.cancelled }
+    let result = try step()
+    state.withLock { $0.next += 1 }
+    return result
+  }
+
+  /// Must be called for a piece that fails, before or during its step, so that later ones stop waiting.
+  package func close(after index: Int) {
+    state.withLock { $0.firstFailed = min($0.firstFailed, index) }
+  }
+}
