@@ -13,7 +13,7 @@ import Testing
     let rows = Rows(count: 150) { _ in UInt32(random.int(0...99)) }
     #expect(try vector.gathered(rows).allValues() == rows.map { values[Int($0)] })
     let parts = [vector.slice(40..<100), vector.slice(3..<3), plain.slice(0..<40)]
-    #expect(try Vector(type, joining: parts).allValues() == values[40...] + values[..<40])
+    #expect(try Vector(type, joining: parts).allValues() == Array(values[40...] + values[..<40]))
     #expect(try Vector(type, joining: [vector, vector]).dictionary === vector.dictionary)
   }
 
