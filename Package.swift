@@ -14,6 +14,7 @@ let package = Package(
     .testTarget(name: "ColumnsTests", dependencies: ["TestSupport"]),
 
     // Values as text.
+    .target(name: "Spelling", dependencies: ["Columns"]),
 
     // The store.
     .systemLibrary(name: "CZstd", providers: [.apt(["libzstd-dev"])]),

@@ -1,0 +1,66 @@
+import Primitives
+
+/// A time zone: how far wall clocks are from UTC at each instant. Times are microseconds since 1970.
+///
+/// Nothing here traps: a time within a day of the ends of 64 bits may wrap.
+@usableFromInline
+package struct Zone: Sendable {
+  package let name: String
+  /// The seconds since 1970 at which the offset changes, rising.
+  private let changes: Buffer<Int64>
+  /// For each change, the second that wall clocks show right after it.
+  private let wallClockChanges: Buffer<Int64>
+  /// Seconds east of UTC: before the first change, and after each.
+  private let offsets: Buffer<Int64>
+  /// From this second on the changes repeat with the calendar. One whole era of them is listed.
+  private let repeatsFrom: Int64
+
+  package static let utc = Zone(name: "UTC", history: ZoneHistory(offsets: [0]))
+
+  init(name: String, history: ZoneHistory) {
+    self.name = name
+    changes = Buffer(history.changes)
+    wallClockChanges = Buffer(zip(history.changes, history.offsets.dropFirst()).map(&+))
+    offsets = Buffer(history.offsets)
+    repeatsFrom = history.repeatsFrom
+  }
+
+  /// The offset in seconds, if the zone has only ever had one.
+  package var fixedOffsetSeconds: Int? { changes.isEmpty ? Int(offsets[0]) : nil }
+
+  /// How many seconds wall clocks are ahead of UTC at an instant.
+  package func offsetSeconds(at instant: Int64) -> Int { Int(offset(at: instant, among: changes)) }
+
+  /// What wall clocks show at an instant.
+  package func wallClock(at instant: Int64) -> Int64 {
+    instant &+ offset(at: instant, among: changes) &* Microseconds.perSecond
+  }
+
+  /// The instant at which wall clocks show a time. Of two such instants this is the later; a time that
+  /// the clocks skipped is read with the offset from before the change.
+  package func instant(ofWallClock time: Int64) -> Int64 {
+    time &- offset(at: time, among: wallClockChanges) &* Microseconds.perSecond
+  }
+
+  package func wallClocks(at instants: Buffer<Int64>) -> Buffer<Int64> {
+    fixedOffsetSeconds == 0 ? instants : instants.mapped { wallClock(at: $0) }
+  }
+
+  package func instants(ofWallClocks times: Buffer<Int64>) -> Buffer<Int64> {
+    fixedOffsetSeconds == 0 ? times : times.mapped { instant(ofWallClock: $0) }
+  }
+
+  @inline(__always)
+  private func offset(at time: Int64, among changes: Buffer<Int64>) -> Int64 {
+    var second = time.flooredDivision(by: Microseconds.perSecond).quotient
+    if second > repeatsFrom {
+      second = repeatsFrom + (second - repeatsFrom) % (CivilDate.daysPerEra * ZoneHistory.secondsPerDay)
+    }
+    return offsets[changes.elements.partitionPoint { $0 > second }]
+  }
+}
+
+extension Zone: Hashable {
+  @usableFromInline package static func == (left: Self, right: Self) -> Bool { left.name == right.name }
+  @usableFromInline package func hash(into hasher: inout Hasher) { hasher.combine(name) }
+}
