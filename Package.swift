@@ -24,6 +24,7 @@ let package = Package(
     // Queries.
 
     // Reading files.
+    .testTarget(name: "ParsingTests", dependencies: ["Spelling", "TestSupport"]),
 
     // Parquet.
 
