@@ -16,3 +16,15 @@ extension Int64 {
     return (quotient &+ borrow, remainder &+ (borrow & divisor))
   }
 }
+
+/// A time of day, as a clock shows it.
+struct ClockTime {
+  let hour, minute, second, microsecond: Int
+
+  @inline(__always)
+  init(sinceMidnight microseconds: Int64) {
+    let (seconds, rest) = microseconds.magnitude.quotientAndRemainder(dividingBy: 1_000_000)
+    (hour, minute, second) = (Int(seconds / 3600), Int(seconds / 60 % 60), Int(seconds % 60))
+    microsecond = Int(rest)
+  }
+}
