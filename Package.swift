@@ -15,6 +15,7 @@ let package = Package(
 
     // Values as text.
     .target(name: "Spelling", dependencies: ["Columns"]),
+    .testTarget(name: "SpellingTests", dependencies: ["Spelling", "TestSupport"]),
 
     // The store.
     .systemLibrary(name: "CZstd", providers: [.apt(["libzstd-dev"])]),
