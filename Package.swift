@@ -25,6 +25,9 @@ let package = Package(
     // Queries.
 
     // Reading files.
+    .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
+    .target(name: "Compression", dependencies: ["Primitives", "CZlib", "CZstd"]),
+    .testTarget(name: "CompressionTests", dependencies: ["Compression", "TestSupport"]),
     .testTarget(name: "ParsingTests", dependencies: ["Spelling", "TestSupport"]),
 
     // Parquet.
