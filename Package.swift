@@ -33,5 +33,6 @@ let package = Package(
     // Parquet.
 
     // Writing results, and the command.
+    .target(name: "Output", dependencies: ["Spelling"]),
   ]
 )

@@ -1,0 +1,35 @@
+import Columns
+import Primitives
+
+/// Writes rows or sections in one of the output formats. The bytes do not depend on the number of threads.
+package struct ResultWriter {
+  package var options: WriteOptions
+  package var job: Job
+
+  package init(_ options: WriteOptions, job: Job) {
+    self.options = options
+    self.job = job
+  }
+
+  package func write(_ rows: BatchStream, to file: OpenFile) throws {
+    let outlet = Outlet(file)
+    switch options.format {
+    case .csv, .tsv: try outlet.write(DelimitedText(options).document(of: rows), using: job.workers)
+    case .json, .jsonl: try outlet.write(JSONText(options).document(of: rows), using: job.workers)
+    case .table: try TableWriter(options, job: job, outlet: outlet).write(rows)
+    case .chart: try TableWriter(options, job: job, outlet: outlet).writeChart(of: rows)
+    case .parquet: throw SheafError.usage("this build cannot write Parquet; choose another --format")
+    case .none: try job.workers.run(rows.batches) { _ in }
+    }
+  }
+
+  package func write(_ sections: SectionStream, to file: OpenFile) throws {
+    let outlet = Outlet(file)
+    switch options.format {
+    case .csv, .tsv, .parquet, .chart: try write(sections.flattened, to: file)
+    case .json, .jsonl: try outlet.write(JSONText(options).document(of: sections), using: job.workers)
+    case .table: try TableWriter(options, job: job, outlet: outlet).write(sections)
+    case .none: try job.workers.run(sections.batches) { _ in }
+    }
+  }
+}

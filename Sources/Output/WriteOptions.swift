@@ -1,0 +1,36 @@
+import Spelling
+
+package enum OutputFormat: String, CaseIterable, Sendable {
+  case table, chart, csv, tsv, json, jsonl, parquet, none
+
+  /// The format that a file name's extension, without its dot, stands for.
+  package init?(fileExtension: String) {
+    switch fileExtension.lowercased() {
+    case "csv": self = .csv
+    case "tsv", "tab": self = .tsv
+    case "json": self = .json
+    case "jsonl", "ndjson": self = .jsonl
+    case "parquet", "pq": self = .parquet
+    default: return nil
+    }
+  }
+
+  var fileExtension: String { self == .table || self == .chart ? "txt" : rawValue }
+}
+
+/// How a result is written.
+package struct WriteOptions {
+  package var format: OutputFormat
+  /// The zone in which instants are printed.
+  package var zone = Zone.utc
+  /// Whether CSV and TSV get a byte-order mark, and formulas in text are disarmed.
+  package var isForExcel = false
+  /// The width that a table or chart must fit, if any.
+  package var terminalWidth: Int?
+  /// Whether a table or chart stops after its first rows or sections.
+  package var shortensResult = false
+  /// Whether a table shows only the first members of a long section.
+  package var shortensSections = false
+
+  package init(format: OutputFormat) { self.format = format }
+}
