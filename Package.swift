@@ -33,6 +33,7 @@ let package = Package(
     // Parquet.
 
     // Writing results, and the command.
-    .target(name: "Output", dependencies: ["Spelling"]),
+    .target(name: "Output", dependencies: ["Spelling", "Compression"]),
+    .testTarget(name: "OutputTests", dependencies: ["Output", "TestSupport"]),
   ]
 )

@@ -12,24 +12,26 @@ package struct ResultWriter {
   }
 
   package func write(_ rows: BatchStream, to file: OpenFile) throws {
-    let outlet = Outlet(file)
+    let outlet = Outlet(file, options: options, workers: job.workers)
     switch options.format {
-    case .csv, .tsv: try outlet.write(DelimitedText(options).document(of: rows), using: job.workers)
-    case .json, .jsonl: try outlet.write(JSONText(options).document(of: rows), using: job.workers)
+    case .csv, .tsv: try outlet.write(DelimitedText(options).document(of: rows))
+    case .json, .jsonl: try outlet.write(JSONText(options).document(of: rows))
     case .table: try TableWriter(options, job: job, outlet: outlet).write(rows)
     case .chart: try TableWriter(options, job: job, outlet: outlet).writeChart(of: rows)
     case .parquet: throw SheafError.usage("this build cannot write Parquet; choose another --format")
     case .none: try job.workers.run(rows.batches) { _ in }
     }
+    try outlet.finish()
   }
 
   package func write(_ sections: SectionStream, to file: OpenFile) throws {
-    let outlet = Outlet(file)
+    let outlet = Outlet(file, options: options, workers: job.workers)
     switch options.format {
-    case .csv, .tsv, .parquet, .chart: try write(sections.flattened, to: file)
-    case .json, .jsonl: try outlet.write(JSONText(options).document(of: sections), using: job.workers)
+    case .csv, .tsv, .parquet, .chart: return try write(sections.flattened, to: file)
+    case .json, .jsonl: try outlet.write(JSONText(options).document(of: sections))
     case .table: try TableWriter(options, job: job, outlet: outlet).write(sections)
     case .none: try job.workers.run(sections.batches) { _ in }
     }
+    try outlet.finish()
   }
 }

@@ -1,3 +1,4 @@
+import Compression
 import Spelling
 
 package enum OutputFormat: String, CaseIterable, Sendable {
@@ -25,6 +26,10 @@ package struct WriteOptions {
   package var zone = Zone.utc
   /// Whether CSV and TSV get a byte-order mark, and formulas in text are disarmed.
   package var isForExcel = false
+  /// What compresses text. Parquet compresses itself.
+  package var codec: Codec?
+  /// As far back as zstd looks for matches, so that starting afresh costs little. Most results fit one block.
+  package var compressedBlockBytes = 2 << 20
   /// The width that a table or chart must fit, if any.
   package var terminalWidth: Int?
   /// Whether a table or chart stops after its first rows or sections.

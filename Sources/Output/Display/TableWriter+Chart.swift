@@ -45,8 +45,9 @@ private struct Bars {
     let largest = finite.map(abs).max() ?? 0
     guard largest > 0 else { return numbers.map { _ in "" } }
     let (left, right) = (-(finite.min() ?? 0) / largest, (finite.max() ?? 0) / largest)
-    let zero = Int((Double(width) * left / (left + right)).rounded(.up))
+    // Zero lies between two characters, which can cost one of them.
     let scale = Double(left > 0 && right > 0 ? width - 1 : width) / (left + right)
+    let zero = Int((left * scale).rounded(.up))
     return numbers.map { number in
       guard number.isFinite, number != 0 else { return "" }
       let length = abs(number) / largest * scale
