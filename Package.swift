@@ -21,6 +21,7 @@ let package = Package(
     .systemLibrary(name: "CZstd", providers: [.apt(["libzstd-dev"])]),
 
     // Expressions.
+    .target(name: "Expressions", dependencies: ["Spelling"]),
 
     // Queries.
 

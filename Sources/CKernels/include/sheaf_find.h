@@ -1,0 +1,10 @@
+// Searching in text.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/// Where `needle`, which is not empty, first starts in `text`, or -1. Reads up to 32 bytes past `text`.
+ptrdiff_t sheaf_find(bool avx2, const uint8_t *text, ptrdiff_t count, const uint8_t *needle,
+                     ptrdiff_t length);

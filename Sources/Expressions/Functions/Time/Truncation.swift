@@ -1,0 +1,85 @@
+import Columns
+import Primitives
+import Spelling
+
+extension Expression {
+  /// The start of the unit in which a time lies: an instant for an instant, and else a timestamp.
+  func truncated(to unit: CalendarUnit, zone: Zone) throws -> Expression {
+    let time = type == .date ? try cast(to: .timestamp) : self
+    guard unit != .microsecond else { return time }
+    let zone = type == .timestamptz ? zone : .utc
+    let truncation = Truncation(unit, in: zone)
+    let function = Function(
+      "date_trunc", [.text(unit.rawValue), .text(zone.name)], failure: Function.beyondTime,
+      spread: { truncation.spread(of: $0[0]) }, values: { truncation.starts(of: $0) })
+    return function(time, type: time.type)
+  }
+}
+
+private struct Truncation {
+  /// 1970 began on a Thursday, so weeks start three days before a multiple of seven.
+  private static let weekLead = 3 * Microseconds.perDay
+
+  private let length: CalendarUnit.Length
+  private let zone: Zone
+  /// The unit, in microseconds or in months.
+  private let divisor: Divisor?
+  /// What to add to a wall-clock time for units to start at multiples of the divisor.
+  private let lead: Int64
+
+  init(_ unit: CalendarUnit, in zone: Zone) {
+    length = unit.length
+    self.zone = zone
+    lead = unit == .week ? Self.weekLead : 0
+    divisor =
+      switch length {
+      case .microseconds(let size): Divisor(size)
+      case .days(let size): Divisor(size * Microseconds.perDay)
+      case .months(let size): size > 1 ? Divisor(size) : nil
+      }
+  }
+
+  private var evenLength: Divisor? { if case .months = length { nil } else { divisor } }
+
+  func spread(of times: Spread) -> Spread? {
+    guard zone.fixedOffset != nil else { return nil }
+    return times.mapRising(step: evenLength?.value ?? Microseconds.perDay, start)
+  }
+
+  func starts(of arguments: Arguments) -> Outcome {
+    let times = arguments.vectors[0].integers.start
+    guard let divisor = evenLength, let offset = zone.fixedOffset else {
+      return arguments.makeOptionalIntegers { start(times[$0]) }
+    }
+    let lead = lead + offset
+    return arguments.makeCheckedIntegers { Self.start(times[$0], lead: lead, divisor: divisor) }
+  }
+
+  @inline(__always)
+  private static func start(_ time: Int64, lead: Int64, divisor: Divisor) -> (
+    partialValue: Int64, overflow: Bool
+  ) {
+    let (shifted, overflow) = time.addingReportingOverflow(lead)
+    let start = time.subtractingReportingOverflow(shifted &- divisor.flooring(shifted) &* divisor.value)
+    return (start.partialValue, start.overflow || overflow)
+  }
+
+  private func start(_ time: Int64) -> Int64? {
+    let offset = Int64(zone.offsetSeconds(at: time)) * Microseconds.perSecond
+    guard let shown = time.adding(exactly: offset), let start = wallClockStart(shown),
+      let sameOffset = start.subtracting(exactly: offset)
+    else { return nil }
+    // When clocks go back, an hour that they show twice is two hours; a day is still one day.
+    if case .microseconds = length, zone.wallClock(at: sameOffset) == start { return sameOffset }
+    return zone.instant(ofWallClock: start)
+  }
+
+  private func wallClockStart(_ time: Int64) -> Int64? {
+    if let evenLength {
+      let (start, overflow) = Self.start(time, lead: lead, divisor: evenLength)
+      return overflow ? nil : start
+    }
+    let month = CivilDate(days: time.day).monthNumber
+    return CivilDate(monthNumber: divisor.map { $0.flooring(month) * $0.value } ?? month).days.midnight
+  }
+}
