@@ -19,6 +19,8 @@ let package = Package(
 
     // The store.
     .systemLibrary(name: "CZstd", providers: [.apt(["libzstd-dev"])]),
+    .target(name: "Encodings", dependencies: ["Columns", "CZstd"]),
+    .testTarget(name: "EncodingsTests", dependencies: ["Encodings", "TestSupport"]),
 
     // Expressions.
     .target(name: "Expressions", dependencies: ["Spelling"]),
