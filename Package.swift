@@ -34,6 +34,10 @@ let package = Package(
     .testTarget(name: "ParsingTests", dependencies: ["Spelling", "TestSupport"]),
 
     // Parquet.
+    .systemLibrary(name: "CSnappy", providers: [.apt(["libsnappy-dev"])]),
+    .systemLibrary(name: "CLZ4", providers: [.apt(["liblz4-dev"])]),
+    .target(name: "Parquet", dependencies: ["Encodings", "Spelling", "CLZ4", "CSnappy", "CZlib"]),
+    .testTarget(name: "ParquetTests", dependencies: ["Parquet", "Compression", "TestSupport"]),
 
     // Writing results, and the command.
     .target(name: "Output", dependencies: ["Spelling", "Compression"]),
