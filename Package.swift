@@ -37,7 +37,8 @@ let package = Package(
     .systemLibrary(name: "CSnappy", providers: [.apt(["libsnappy-dev"])]),
     .systemLibrary(name: "CLZ4", providers: [.apt(["liblz4-dev"])]),
     .target(name: "Parquet", dependencies: ["Encodings", "Spelling", "CLZ4", "CSnappy", "CZlib"]),
-    .testTarget(name: "ParquetTests", dependencies: ["Parquet", "Compression", "TestSupport"]),
+    .target(name: "FuzzTargets", dependencies: ["Parquet"], path: "Tests/FuzzTargets"),
+    .testTarget(name: "ParquetTests", dependencies: ["Compression", "FuzzTargets", "TestSupport"]),
 
     // Writing results, and the command.
     .target(name: "Output", dependencies: ["Spelling", "Compression"]),
