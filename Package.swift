@@ -21,6 +21,8 @@ let package = Package(
     .systemLibrary(name: "CZstd", providers: [.apt(["libzstd-dev"])]),
     .target(name: "Encodings", dependencies: ["Columns", "CZstd"]),
     .testTarget(name: "EncodingsTests", dependencies: ["Encodings", "TestSupport"]),
+    .target(name: "Storage", dependencies: ["Encodings"]),
+    .testTarget(name: "StorageTests", dependencies: ["Storage", "TestSupport"]),
 
     // Expressions.
     .target(name: "Expressions", dependencies: ["Spelling"]),

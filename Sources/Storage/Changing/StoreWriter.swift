@@ -1,0 +1,115 @@
+import Columns
+import Primitives
+
+/// What a store object keeps from one commit to the next.
+struct WriterMemory: @unchecked Sendable {
+  let stamp: CommitStamp
+  let dictionaries: [Int: DictionaryBuilder]
+  let keyIndex: KeyIndex?
+}
+
+/// Takes a locked store from one version to the next.
+final class StoreWriter {
+  enum Intent {
+    case open, create, openOrCreate, replace
+  }
+
+  /// How many commits others may make before a long-lived writer has to read its indexes anew.
+  private static let ancestorCount = 64
+
+  /// The version to build on. `nil` for a store that is new, or is being replaced.
+  let base: Snapshot?
+  private let store: Store
+  private let job: Job
+  /// Every file with a higher number is this writer's, or was left by a killed one.
+  private let lastVersion: Int
+  private let nextRowID: Int
+  private var isPublished = false
+
+  private var folder: StoreFolder { store.folder }
+
+  init(of store: Store, intent: Intent, job: Job) throws {
+    let folder = store.folder
+    (self.store, self.job) = (store, job)
+    guard try folder.files.open(folder.manifestPath) != nil else {
+      guard intent != .open else { throw folder.notAStore }
+      (base, lastVersion, nextRowID) = (
+        nil, try Self.lastVersion(withoutManifestIn: folder, intent: intent), 0
+      )
+      return
+    }
+    switch intent {
+    case .create:
+      throw SheafError.usage(
+        "\(folder.path) is a store already; add to it with --append, or start over with --replace")
+    case .open, .openOrCreate:
+      let base = try store.snapshot()
+      (self.base, lastVersion, nextRowID) = (base, base.version, base.catalog.nextRowID)
+    case .replace:
+      var manifest: Manifest?
+      do { manifest = try folder.readManifest() } catch is Malformed {}
+      base = nil
+      lastVersion = try manifest?.stamp.version ?? folder.listing().parts.max() ?? 0
+      nextRowID = manifest?.catalog.nextRowID ?? 0
+    }
+  }
+
+  /// A folder without a manifest can become a store if it is empty, or if a first commit was killed in it.
+  private static func lastVersion(withoutManifestIn folder: StoreFolder, intent: Intent) throws -> Int {
+    let (parts, hasOtherFiles) = try folder.listing()
+    guard !hasOtherFiles else {
+      throw SheafError.usage(
+        "\(folder.path) holds other files and is not a store; name a new or empty folder")
+    }
+    guard let last = parts.max(), last > 1 else { return 0 }
+    guard intent == .replace else {
+      throw SheafError.damaged(folder.path, "\(folder.manifestPath) is missing")
+    }
+    return last
+  }
+
+  /// May be called again, which abandons the transaction before.
+  func begin() throws -> Transaction {
+    try folder.removeFiles(after: lastVersion)
+    let part = PartWriter(number: lastVersion + 1) { [folder, lastVersion] in
+      try folder.files.create(folder.partPath(lastVersion + 1))
+    }
+    let memory = store.memory.withLock { $0.take() }
+    guard let base else {
+      let draft = Draft(manifestName: folder.manifestPath, part: part, tuning: store.tuning, job: job)
+      draft.catalog.nextRowID = nextRowID
+      return Transaction(draft, storePath: folder.path, isNew: true, keyIndex: nil)
+    }
+    let draft = try Draft(continuing: base, part: part, tuning: store.tuning, job: job)
+    let lineage = base.catalog.ancestors + [base.stamp.checksum]
+    draft.catalog.ancestors = lineage.suffix(Self.ancestorCount)
+    let usable = memory.flatMap { memory in
+      let age = base.version - memory.stamp.version
+      return lineage.indices.contains(age) && lineage[lineage.count - 1 - age] == memory.stamp.checksum
+        ? memory : nil
+    }
+    draft.dictionaries = usable?.dictionaries ?? [:]
+    return Transaction(draft, storePath: folder.path, isNew: false, keyIndex: usable?.keyIndex)
+  }
+
+  func commit(_ transaction: Transaction) throws {
+    var stamp = base?.stamp
+    let draft = transaction.draft
+    if try transaction.finish() {
+      let manifest = Manifest.encode(draft.catalog, layouts: draft.layouts, version: lastVersion + 1)
+      let newPart = draft.catalog.partSizes[draft.part.number] == nil ? nil : draft.part.file
+      try folder.publish(manifest.bytes, newPart: newPart, isFirst: lastVersion == 0)
+      (isPublished, stamp) = (true, manifest.stamp)
+      try folder.syncCommit(keeping: draft.catalog.partSizes.keys)
+    }
+    let memory = stamp.map {
+      WriterMemory(stamp: $0, dictionaries: draft.dictionaries, keyIndex: transaction.keyIndex)
+    }
+    store.memory.withLock { $0 = memory }
+  }
+
+  /// What cannot be removed now is removed by the next writer.
+  func cleanUp() {
+    if !isPublished { try? folder.removeFiles(after: lastVersion) }
+  }
+}

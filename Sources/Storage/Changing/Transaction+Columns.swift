@@ -1,0 +1,91 @@
+import Columns
+import Primitives
+
+extension Transaction {
+  /// Adds a column at the end, in which the rows so far hold `value`.
+  package func addColumn(_ field: Field, default value: Value = .null) throws {
+    try changing {
+      guard !schema.contains(where: { $0.name.utf8.elementsEqual(field.name.utf8) }) else {
+        throw SheafError.usage("\(storePath) has a column \"\(field.name)\" already")
+      }
+      try addColumns([field], values: [value])
+    }
+  }
+
+  /// Gives the store the stream's new columns and wider types, and the stream's batches the store's shape.
+  func fit(_ stream: BatchStream) throws -> Pieces<Batch> {
+    let targets = try ColumnMatch.targets(of: stream.schema.map(\.name), in: schema)
+    var sources = [Int?](repeating: nil, count: schema.count)
+    for case (let source, let target?) in targets.enumerated() {
+      sources[target] = source
+      if schema[target].type == .int, stream.schema[source].type == .float { try widenToFloat(target) }
+    }
+    if let missing = draft.catalog.uniqueColumns.first(where: { sources[$0] == nil }) {
+      throw SheafError.data(
+        "the new rows have no column \"\(schema[missing].name)\", the unique key of \(storePath)")
+    }
+    let added = targets.indices.filter { targets[$0] == nil }
+    try addColumns(added.map { stream.schema[$0] }, values: added.map { _ in .null })
+    let columns = Array(zip(schema, sources + added))
+    return stream.batches.map { [storePath, fields = stream.schema] batch in
+      let vectors = try columns.map { field, source in
+        guard let source else { return Vector(field.type, repeating: .null, count: batch.rowCount) }
+        do {
+          return try batch.columns[source].converted(losslesslyTo: field.type)
+        } catch let misfit as Misfit {
+          let reason =
+            misfit.value.map { "which cannot hold \($0) exactly" }
+            ?? "but \(fields[source].type) in the new rows"
+          let cure =
+            fields[source].reasonForText ?? "correct the rows, or give the column's type with --types"
+          throw SheafError.data(
+            "column \"\(field.name)\" is \(field.type) in \(storePath), \(reason); \(cure)")
+        }
+      }
+      return Batch(vectors, rowCount: batch.rowCount)
+    }
+  }
+
+  private func addColumns(_ fields: [Field], values: [Value]) throws {
+    guard !fields.isEmpty else { return }
+    let added = schema.count..<schema.count + fields.count
+    guard added.upperBound <= maximumColumnCount else {
+      throw SheafError.data(
+        "\(storePath) would have \(added.upperBound) columns; the limit is \(maximumColumnCount)")
+    }
+    draft.catalog.schema += fields.map { Field($0.name, $0.type) }
+    draft.layouts += fields.map { ColumnLayout(for: $0.type) }
+    let rowCounts = draft.catalog.segments.map(\.rowCount)
+    for (column, value) in zip(added, values) where !rowCounts.isEmpty {
+      let type = schema[column].type
+      try rewrite(column: column) { Vector(type, repeating: value, count: rowCounts[$0]) }
+    }
+    noteChange()
+  }
+
+  private func widenToFloat(_ column: Int) throws {
+    let before = snapshot
+    draft.catalog.schema[column].type = .float
+    do {
+      try rewrite(column: column) {
+        try before.batch(ofSegment: $0, columns: [column]).columns[0].converted(losslesslyTo: .float)
+      }
+    } catch let misfit as Misfit {
+      throw SheafError.data(
+        "column \"\(schema[column].name)\" is float in the new rows, but \(storePath) has \(misfit.value ?? "an int") "
+          + "there, which a float cannot hold exactly; correct the rows, or import all of them with --replace"
+      )
+    }
+    noteChange()
+  }
+
+  private func rewrite(column: Int, vector: (_ segment: Int) throws -> Vector) throws {
+    let written = try draft.writeSegments(ofColumns: column..<column + 1) { writer in
+      try writer.write(segmentCount: draft.catalog.segments.count) { segment in
+        let vector = try vector(segment)
+        return Batch([vector], rowCount: vector.count)
+      }
+    }
+    draft.layouts[column].chunks = written.map { $0.chunks[0] }
+  }
+}

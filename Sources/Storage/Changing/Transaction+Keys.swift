@@ -1,0 +1,96 @@
+import Columns
+import Primitives
+
+extension Transaction {
+  /// Makes these columns the unique key of a store that has none, or confirms the key that it has.
+  package func setUniqueColumns(_ names: [String]) throws {
+    try changing {
+      let (known, current) = (schema.map(\.name), draft.catalog.uniqueColumns)
+      var columns: [Int] = []
+      for name in names {
+        guard let column = known.indexOfColumn(name) else {
+          throw SheafError.usage("--unique: \(known.describeMissingColumn(name))")
+        }
+        if !columns.contains(column) { columns.append(column) }
+      }
+      guard Set(columns) != Set(current) else { return }
+      guard current.isEmpty else {
+        throw SheafError.usage(
+          "the unique key of \(storePath) is \(keyNames), and only --replace can change it")
+      }
+      draft.catalog.uniqueColumns = columns
+      try requireUniqueKeys(else: "the key cannot be unique: two rows already have the same")
+      noteChange()
+    }
+  }
+
+  /// Reports, in order, each row from `firstSegment` on whose key an earlier row has, and the first such row.
+  func findDuplicates(from firstSegment: Int, _ found: (_ row: RowAddress, _ first: RowAddress) -> Void)
+    throws
+  {
+    guard firstSegment < draft.catalog.segments.count else { return }
+    try withKeyIndexes(duplicate: { row, first in
+      guard row.segment >= firstSegment else { throw SheafError.repeatedKey(in: storePath) }
+      found(row, first)
+    })
+  }
+
+  func requireUniqueKeys(else complaint: String) throws {
+    try withKeyIndexes(duplicate: { _, _ in throw SheafError.data("\(complaint) \(keyNames) in \(storePath)")
+      })
+  }
+
+  func findRows(withKeys keys: Batch, _ found: (RowAddress) -> Void) throws {
+    let types = draft.catalog.uniqueColumns.map { schema[$0].type }
+    guard !types.isEmpty else { throw SheafError.usage("\(storePath) has no unique key to find rows by") }
+    precondition(keys.columns.map(\.type) == types)
+    let strings = try KeyBytes.strings(for: keys)
+    try withKeyIndexes(duplicate: { _, _ in throw SheafError.repeatedKey(in: storePath) }) { index in
+      for key in 0..<strings.count { index.row(withKey: strings[key]).map(found) }
+    }
+  }
+
+  private var keyNames: String {
+    draft.catalog.uniqueColumns.map { "\"\(schema[$0].name)\"" }.joined(separator: ", ")
+  }
+
+  private func withKeyIndexes(
+    duplicate: (_ row: RowAddress, _ first: RowAddress) throws -> Void, _ use: (KeyIndex) -> Void = { _ in }
+  ) throws {
+    keyIndex = try snapshot.indexKeys(reusing: keyIndex.take(), job: draft.job, duplicate: duplicate, use)
+  }
+}
+
+extension Snapshot {
+  /// Indexes the unique keys, share after share if memory is short, and passes each index to `use`.
+  /// Returns the index if one held them all.
+  func indexKeys(
+    reusing known: consuming KeyIndex?, job: Job,
+    duplicate: (_ row: RowAddress, _ first: RowAddress) throws -> Void, _ use: (KeyIndex) -> Void = { _ in }
+  ) throws -> KeyIndex? {
+    guard !catalog.uniqueColumns.isEmpty else { return nil }
+    let shareCount = try keyShareCount(limitBytes: job.memoryShareBytes)
+    var index = consume known
+    if shareCount > 1 || index?.suits(catalog) == false { index = nil }
+    for number in 0..<shareCount {
+      let share = index ?? KeyIndex(of: catalog, share: KeyIndex.Share(number: number, count: shareCount))
+      try share.update(to: self, workers: job.workers, duplicate: duplicate)
+      use(share)
+      if shareCount == 1 { index = share }
+    }
+    return index
+  }
+
+  /// Judges the size of the keys by their blocks, which are seldom compressed to less than a quarter.
+  private func keyShareCount(limitBytes: Int) throws -> Int {
+    let storedBytes = try catalog.uniqueColumns.flatMap { try column($0).layout.blocks }.reduce(0) {
+      $0 + $1.bytes.count
+    }
+    let neededBytes = catalog.rowCount * KeyIndex.overheadBytesPerKey + 4 * storedBytes
+    return min(KeyIndex.mostShares, 1 + neededBytes / max(1, limitBytes))
+  }
+}
+
+extension SheafError {
+  static func repeatedKey(in store: String) -> Self { .damaged(store, "two rows have the same unique key") }
+}

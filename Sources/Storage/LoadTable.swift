@@ -1,0 +1,21 @@
+import Columns
+import Encodings
+import Primitives
+
+/// Reads a source into a table that can be queried: a store that never reaches a folder.
+///
+/// Its blocks stay in memory up to a quarter of the job's limit, and go to a temporary file beyond.
+package func loadTable(from source: any RowSource, request: ReadRequest, job: Job) throws -> any Table {
+  var tuning = StoreTuning()
+  tuning.encoder = VectorEncoder(compressesText: false)
+  let name = "the temporary copy of the rows"
+  return try source.read(request, job: job) { stream in
+    let part = PartWriter(number: 0) {
+      MemoryFile(name: name, overflow: (job.memoryShareBytes, job.temporaryFolder))
+    }
+    let draft = Draft(manifestName: name, part: part, tuning: tuning, job: job)
+    draft.startOver(with: stream.schema)
+    try draft.append(stream.batches)
+    return draft.snapshot
+  }
+}
