@@ -28,6 +28,12 @@ let package = Package(
     .target(name: "Expressions", dependencies: ["Spelling"]),
 
     // Queries.
+    .target(name: "Spilling", dependencies: ["Encodings"]),
+    .target(name: "Sorting", dependencies: ["Spilling"]),
+    .target(name: "Grouping", dependencies: ["Sorting"]),
+    .target(name: "Engine", dependencies: ["Expressions", "Grouping", "Storage"]),
+    .testTarget(name: "GroupingTests", dependencies: ["Grouping", "TestSupport"]),
+    .testTarget(name: "EngineTests", dependencies: ["Engine", "TestSupport"]),
 
     // Reading files.
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),

@@ -25,13 +25,17 @@ package struct Batch: Sendable {
     Batch(columns.map { $0.slice(range) }, rowCount: range.count)
   }
 
+  package func selecting(_ indices: some Sequence<Int>) -> Batch {
+    Batch(indices.map { columns[$0] }, rowCount: rowCount)
+  }
+
   package func gathered(_ rows: Rows) -> Batch {
     Batch(columns.map { $0.gathered(rows) }, rowCount: rows.count)
   }
 
   /// Views of at most `size` rows each.
   package func split(every size: Int) -> [Batch] {
-    stride(from: 0, to: rowCount, by: size).map { slice($0..<min($0 + size, rowCount)) }
+    (0..<rowCount).split(every: size).map(slice)
   }
 }
 

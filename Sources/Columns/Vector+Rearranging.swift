@@ -27,6 +27,22 @@ extension Vector {
     return Vector(type, gathered, validity: validity?.gathered(rows))
   }
 
+  /// The values at `rows`, and null where `mask` is zero; the row is then ignored.
+  package func gathered(_ rows: Rows, where mask: Validity) -> Vector {
+    guard count > 0 else { return Vector(type, repeating: .null, count: rows.count) }
+    return gathered(Rows(count: rows.count) { rows[$0] &* UInt32(mask[$0]) }).masked(by: mask)
+  }
+
+  /// The same values, with null also where `mask` is zero.
+  package func masked(by mask: Validity) -> Vector {
+    var masked = self
+    masked.validity = Validity.both(validity, mask)?.nilIfAllValid
+    if case .codes(let codes, let dictionary) = values {
+      masked.values = .codes(Buffer(count: count) { codes[$0] &* UInt32(mask[$0]) }, dictionary)
+    }
+    return masked
+  }
+
   /// The vectors end to end. Codes stay codes if all share one dictionary.
   package init(_ type: DataType, joining parts: [Vector]) throws {
     if parts.count == 1 {

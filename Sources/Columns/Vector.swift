@@ -25,6 +25,9 @@ package struct Vector: Sendable {
     self.validity = validity
   }
 
+  package init(_ integers: Buffer<Int64>) { self.init(.int, .integers(integers)) }
+  package init(_ floats: Buffer<Double>) { self.init(.float, .floats(floats)) }
+
   /// A coded vector whose validity follows from its codes.
   package init(_ type: DataType, codes: Buffer<UInt32>, in dictionary: StringDictionary) {
     let validity = codes.mapped { UInt8($0 == 0 ? 0 : 1) }
@@ -63,6 +66,12 @@ package struct Vector: Sendable {
   package var floats: Buffer<Double> {
     guard case .floats(let values) = values else { preconditionFailure("\(type) is not held as floats") }
     return values
+  }
+
+  /// The codes of a vector that has a dictionary.
+  package var codes: Buffer<UInt32> {
+    guard case .codes(let codes, _) = values else { preconditionFailure("the \(type) vector is not coded") }
+    return codes
   }
 
   /// The values of a vector whose type is represented by strings, looked up if they are coded.

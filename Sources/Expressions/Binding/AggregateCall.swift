@@ -1,16 +1,6 @@
 import Columns
 import Primitives
 
-package enum AggregateFunction: Hashable, Sendable {
-  case countRows, count, countDistinct, sum, average, minimum, maximum, first, last
-  case quantile(Double)
-  case mode
-  case variance(isSample: Bool)
-  case standardDeviation(isSample: Bool)
-  case correlation, covariance, argMinimum, argMaximum
-  case join(separator: String)
-}
-
 /// An aggregate over a section's rows, with its arguments cast to what the function computes on.
 package struct AggregateCall: Hashable, Sendable {
   package var function: AggregateFunction

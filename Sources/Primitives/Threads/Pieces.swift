@@ -19,6 +19,18 @@ package struct Pieces<Element> {
     Pieces<Other> { try next().map { work in { try transform(work()) } } }
   }
 
+  /// Replaces each element by several pieces. The elements themselves are computed one at a time.
+  package func flatMap<Other>(_ expand: @escaping (Element) throws -> Pieces<Other>) -> Pieces<Other> {
+    var current: Pieces<Other>?
+    return Pieces<Other> {
+      while true {
+        if let work = try current?.next() { return work }
+        guard let work = try next() else { return nil }
+        current = try expand(work())
+      }
+    }
+  }
+
   /// Like `map`, with each piece's place in the series.
   package func mapNumbered<Other>(_ transform: @escaping (Int, Work) throws -> Other) -> Pieces<Other> {
     var claimedCount = 0

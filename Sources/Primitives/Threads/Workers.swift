@@ -15,6 +15,13 @@ package struct Workers: Sendable {
     self.isCancelled = isCancelled
   }
 
+  package func limited(to most: Int) -> Workers { Workers(count: min(count, most), isCancelled: isCancelled) }
+
+  /// For work that stays in one piece for long.
+  package func checkCancellation() throws {
+    if isCancelled() { throw SheafError.cancelled }
+  }
+
   /// Computes pieces in parallel, and hands them to `consume` one at a time, in order.
   package func run<Element>(_ pieces: Pieces<Element>, consume: (Element) throws -> Void) throws {
     try run(pieces, threadCount: count, lead: 2 * count, consume: consume)
@@ -44,7 +51,7 @@ package struct Workers: Sendable {
     _ pieces: Pieces<Element>, threadCount: Int, lead: Int, consume: (Element) throws -> Void
   ) throws {
     let next = { () throws -> Pieces<Element>.Work? in
-      if isCancelled() { throw SheafError.cancelled }
+      try checkCancellation()
       return try pieces.next()
     }
     guard threadCount > 1, sheaf_worker_number() == 0 else {

@@ -1,0 +1,57 @@
+import Columns
+import Expressions
+import Primitives
+
+/// A query whose clauses are well formed. It knows which columns it needs before any is read.
+struct ParsedQuery {
+  let query: Query
+  let filter: Syntax?
+  let sort: [OrderingSyntax]
+  let keys: [NamedSyntax]
+  let selection: [NamedSyntax]
+  let aggregates: [NamedSyntax]
+  let having: Syntax?
+  let order: [OrderingSyntax]
+
+  init(_ query: Query) throws {
+    func list(_ text: String?, _ flag: String) throws -> [NamedSyntax] {
+      try text.map { try Syntax.list(parsing: $0, origin: flag) } ?? []
+    }
+    func ordering(_ text: String?, _ flag: String) throws -> [OrderingSyntax] {
+      try text.map { try Syntax.ordering(parsing: $0, origin: flag) } ?? []
+    }
+    self.query = query
+    filter = try query.filter.map { try Syntax(parsing: $0, origin: "--where") }
+    sort = try ordering(query.sort, "--sort")
+    keys = try list(query.keys, "--by")
+    selection = query.kind == .group ? [] : try list(query.selection ?? "*", "--select")
+    aggregates = query.kind == .group ? try list(query.aggregates ?? "count(*) as count", "--agg") : []
+    having = try query.having.map { try Syntax(parsing: $0, origin: "--having") }
+    order = try ordering(query.order, "--order")
+    guard query.kind != .sections || !keys.isEmpty else {
+      throw SheafError.usage("sections need a key; name one with --by")
+    }
+    guard min(query.limit ?? 0, query.offset, query.head ?? 0) >= 0 else {
+      throw SheafError.usage("--limit, --offset and --head cannot be negative")
+    }
+  }
+
+  var usesAllColumns: Bool { (keys + selection).contains { $0.syntax.isStar } }
+
+  /// The columns that the query may read. A name that cannot mean anything is refused here, so that
+  /// nobody waits for a large file to be read to hear of a typing mistake.
+  func columns(among names: [String]) throws -> [Int] {
+    let overRows = [filter].compactMap { $0 } + (keys + selection).map(\.syntax)
+    for syntax in overRows { try syntax.checkColumns(among: names) }
+    let others =
+      sort.map(\.syntax) + aggregates.map(\.syntax) + [having].compactMap { $0 } + order.map(\.syntax)
+    let aliases =
+      (keys + selection + aggregates).map { $0.alias ?? $0.syntax.text }
+      + (query.kind == .sections ? ["count"] : [])
+    for syntax in others where syntax.columnNames.contains(where: { aliases.indexOfColumn($0) == nil }) {
+      try syntax.checkColumns(among: names + aliases.filter { names.indexOfColumn($0) == nil })
+    }
+    if usesAllColumns { return Array(names.indices) }
+    return Set((overRows + others).flatMap(\.columnNames).compactMap(names.indexOfColumn)).sorted()
+  }
+}

@@ -1,0 +1,87 @@
+import Columns
+import Expressions
+import Grouping
+import Primitives
+import Spilling
+import Storage
+
+package enum QueryResult {
+  case rows(BatchStream)
+  case sections(SectionStream)
+}
+
+/// What a query did. The figures are final once its result has been consumed.
+package struct QueryReport {
+  package let rowsRead: Int
+  package let segmentsRead: Int
+  /// Those that the filter ruled out by their statistics.
+  package let segmentsSkipped: Int
+  /// Before `having`, `offset` and `limit`.
+  package let groupCount: Int
+  package let strategy: String
+  package let spilledBytes: Int
+}
+
+/// A query that has been checked against its table, and is ready to run.
+package final class QueryPlan {
+  let query: BoundQuery
+  let prepared: any QueryRun
+  private let workspace: Workspace
+  private var outcome: (groupCount: Int, strategy: GroupingStrategy?) = (0, nil)
+
+  package init(_ query: BoundQuery, table: any Table, job: Job, thresholds: GroupingThresholds = .init())
+    throws
+  {
+    self.query = query
+    workspace = Workspace(job: job)
+    let context = QueryContext(table: table, job: job, workspace: workspace, thresholds: thresholds)
+    prepared =
+      switch query.kind {
+      case .group: try GroupRun(query, context: context)
+      case .sections: try SectionsRun(query, context: context)
+      case .rows: try RowsRun(query, context: context)
+      }
+  }
+
+  package convenience init(
+    _ query: Query, table: any Table, job: Job, thresholds: GroupingThresholds = .init()
+  ) throws {
+    try self.init(
+      BoundQuery(ParsedQuery(query), schema: table.schema), table: table, job: job, thresholds: thresholds)
+  }
+
+  /// Loads the columns that the query names into a temporary table.
+  package convenience init(_ query: Query, source: any RowSource, job: Job) throws {
+    let parsed = try ParsedQuery(query)
+    var request = ReadRequest(columns: try parsed.columns(among: source.columnNames))
+    request.isForAllColumns = parsed.usesAllColumns
+    request.mayBeWanted = { [filter = parsed.filter, zone = query.zone] schema, statistics in
+      // A filter that does not bind is reported below, when the types are certain.
+      let condition = try? filter.map(RowScope(schema: schema, zone: zone).bindCondition)
+      return condition?.mayBeTrue { statistics[$0] } ?? true
+    }
+    let table = try loadTable(from: source, request: request, job: job)
+    try self.init(BoundQuery(parsed, schema: table.schema), table: table, job: job)
+  }
+
+  /// Does the work that needs all rows. The rest is done as the result's pieces are computed, which
+  /// should be with no more threads than `workers`.
+  package func run() throws -> QueryResult {
+    let (result, groupCount, strategy) = try prepared.run()
+    outcome = (groupCount, strategy)
+    workspace.finishStep()
+    return result
+  }
+
+  /// As many of the job's threads as its memory limit allows.
+  package var workers: Workers { workspace.workers }
+
+  package var report: QueryReport {
+    let scan = prepared.scan
+    return QueryReport(
+      rowsRead: scan.progress.rowCount, segmentsRead: scan.progress.segmentCount,
+      segmentsSkipped: scan.table.segmentRowCounts.count - scan.segments.count,
+      groupCount: outcome.groupCount,
+      strategy: outcome.strategy?.rawValue ?? "none", spilledBytes: workspace.spilledBytes)
+  }
+}

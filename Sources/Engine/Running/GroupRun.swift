@@ -1,0 +1,42 @@
+import Columns
+import Grouping
+import Primitives
+import Sorting
+
+/// `group`: a row for each section.
+struct GroupRun: QueryRun {
+  private let query: BoundQuery
+  private let context: QueryContext
+  private let grouped: GroupedScan
+  private let finish: Projector
+  private let order: [SortKey]
+
+  init(_ query: BoundQuery, context: QueryContext) throws {
+    self.query = query
+    self.context = context
+    grouped = try GroupedScan(query, context: context)
+    var projection = Projection((query.keyOutputs + query.results).map(\.expression))
+    order = projection.sortKeys(for: query.order)
+    finish = try grouped.projector(having: query.having, projection: projection)
+  }
+
+  var scan: Scan { grouped.scan }
+
+  var steps: [String] {
+    let strategy = grouped.unsortedGrouper.firstChoice
+    let fallback =
+      strategy == .hash ? ", or \(GroupingStrategy.radixHash.rawValue) if there are many groups" : ""
+    return grouped.steps + ["group with the strategy \(strategy.rawValue)\(fallback)"]
+  }
+
+  func run() throws -> (result: QueryResult, groupCount: Int, strategy: GroupingStrategy?) {
+    let groups = try grouped.sortedGrouper().groups()
+    let rows = try context.arrange(
+      groups.batches.map(finish.apply), types: finish.types, by: order, window: query.window)
+    let schema = (query.keys + query.results).map(\.field)
+    return (
+      .rows(BatchStream(schema: schema, batches: rows.map { $0.selecting(schema.indices) })), groups.count,
+      groups.strategy
+    )
+  }
+}

@@ -1,0 +1,66 @@
+import Columns
+import Expressions
+import Grouping
+import Primitives
+import Sorting
+import Spilling
+
+/// The part that `group` and `sections` share: from the table to a grouper.
+struct GroupedScan {
+  let scan: Scan
+  /// The members' columns in the payload.
+  let members: [Int]
+  /// A sort that is left to be done inside the sections.
+  let memberSort: [SortKey]
+  /// A sort of all rows before they are grouped.
+  private let rowSort: [SortKey]
+  private let aggregates: [Aggregate]
+  private let keyCount: Int
+  private let context: QueryContext
+
+  init(_ query: BoundQuery, context: QueryContext) throws {
+    var payload = Projection()
+    members = query.members.map { payload.place(of: $0.expression) }
+    aggregates = query.aggregates.map { call in
+      Aggregate(
+        call.function, arguments: call.arguments.map { payload.place(of: $0) },
+        filter: call.filter.map { payload.place(of: $0) }, type: call.type)
+    }
+    // Sorting inside sections is much cheaper, but comes after the aggregates.
+    let aggregatesNeedOrder = aggregates.contains(where: \.function.dependsOnRowOrder)
+    let sortsMembers = query.kind == .sections && !aggregatesNeedOrder
+    let sort = query.keys.isEmpty && !aggregatesNeedOrder ? [] : payload.sortKeys(for: query.sort)
+    memberSort = sortsMembers ? sort : []
+    rowSort = sortsMembers ? [] : sort.map { $0.moved(to: query.keys.count + $0.column) }
+
+    let projection = Projection(query.keys.map(\.expression)).followed(by: payload)
+    scan = try Scan(context.table, filter: query.filter, projection: projection, workspace: context.workspace)
+    keyCount = query.keys.count
+    self.context = context
+  }
+
+  var steps: [String] { rowSort.isEmpty ? [] : ["sort the rows"] }
+
+  /// A grouper of the rows as they are stored, which reads nothing until it is run.
+  var unsortedGrouper: Grouper { grouper(of: scan.groupingInput(keyCount: keyCount, job: context.job)) }
+
+  func sortedGrouper() throws -> Grouper {
+    guard !rowSort.isEmpty else { return unsortedGrouper }
+    let (types, profiles) = (scan.projector.types, scan.projector.profiles)
+    let sorted = try context.arrange(scan.batches(job: context.job), types: types, by: rowSort)
+    let tape = try Tape(sorted, types: types, workspace: context.workspace)
+    return grouper(
+      of: GroupingInput(types: types, profiles: profiles, keyCount: keyCount, chunks: tape.chunks))
+  }
+
+  /// Applies `having` to rows of keys and aggregates, and computes `projection` from them.
+  func projector(having: Expression?, projection: Projection) throws -> Projector {
+    let inputs = Array(repeating: ColumnProfile.unknown, count: keyCount + aggregates.count)
+    return try Projector(
+      filter: having, projection: projection, inputs: inputs, rowCount: 0, workspace: context.workspace)
+  }
+
+  private func grouper(of input: GroupingInput) -> Grouper {
+    Grouper(input, aggregates: aggregates, workspace: context.workspace, thresholds: context.thresholds)
+  }
+}

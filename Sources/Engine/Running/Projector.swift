@@ -1,0 +1,79 @@
+import Columns
+import Expressions
+import Primitives
+import Sorting
+import Spilling
+
+/// Keeps the rows of a batch that pass a filter, and computes a projection of them.
+struct Projector {
+  /// Ranking a dictionary pays once each entry is used by this many rows.
+  private static let rowsPerRankedEntry = 4
+  /// What an entry is taken to cost in memory while its dictionary is being ranked.
+  private static let bytesPerRankedEntry = 200
+
+  private struct Output {
+    let evaluator: Evaluator
+    let ranks: DictionaryRanks?
+  }
+
+  let types: [DataType]
+  let profiles: [ColumnProfile]
+  private let filter: Evaluator?
+  /// The input columns that the outputs use. Those that only the filter uses are not copied.
+  private let keptColumns: [Int]
+  private let outputs: [Output]
+
+  /// `inputs` describes the columns of the batches to come, which hold at most `rowCount` rows in all.
+  init(
+    filter: Expression?, projection: Projection, inputs: [ColumnProfile], rowCount: Int, workspace: Workspace
+  ) throws {
+    let kept = ColumnSubset(usedBy: projection.columns.map(\.expression))
+    let keptInputs = kept.columns.map { inputs[$0] }
+    let mostRanked = min(
+      rowCount / Self.rowsPerRankedEntry, workspace.limitBytes / 4 / Self.bytesPerRankedEntry)
+    keptColumns = kept.columns
+    self.filter = try filter.map { try Evaluator($0, columns: inputs, workers: workspace.workers) }
+    outputs = try projection.columns.map { column in
+      let evaluator = try Evaluator(
+        kept.renumber(column.expression), columns: keptInputs, workers: workspace.workers)
+      guard column.isOnlyForSorting, let dictionary = evaluator.profile.dictionary,
+        dictionary.count <= mostRanked
+      else { return Output(evaluator: evaluator, ranks: nil) }
+      return Output(evaluator: evaluator, ranks: try DictionaryRanks(dictionary, workers: workspace.workers))
+    }
+    types = zip(projection.columns, outputs).map { $1.ranks == nil ? $0.expression.type : .int }
+    profiles = outputs.map { $0.ranks == nil ? $0.evaluator.profile : .unknown }
+  }
+
+  func apply(to batch: Batch) throws -> Batch { try project(batch, rows: select(from: batch)) }
+
+  /// The rows that pass, or `nil` for all.
+  func select(from batch: Batch) throws -> Rows? {
+    try filter?.selectRows(batch).nilIfAll(of: batch)
+  }
+
+  func project(_ batch: Batch, rows: Rows?) throws -> Batch {
+    let used = batch.selecting(keptColumns)
+    let passed = rows.map(used.gathered) ?? used
+    let vectors = try outputs.map { output in
+      let vector = try output.evaluator.evaluate(passed)
+      return output.ranks?.ranks(of: vector) ?? vector
+    }
+    return Batch(vectors, rowCount: passed.rowCount)
+  }
+}
+
+extension Rows {
+  fileprivate func nilIfAll(of batch: Batch) -> Rows? { count == batch.rowCount ? nil : self }
+}
+
+/// The columns that some expressions use, numbered anew from zero.
+struct ColumnSubset {
+  let columns: [Int]
+
+  init(usedBy expressions: [Expression]) { columns = Set(expressions.flatMap(\.columns)).sorted() }
+
+  func renumber(_ expression: Expression) -> Expression {
+    expression.renumbered { column in columns.partitionPoint { $0 >= column } }
+  }
+}

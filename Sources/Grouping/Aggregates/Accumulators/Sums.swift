@@ -1,0 +1,83 @@
+import Columns
+import Primitives
+
+final class Counter: Accumulator {
+  private var counts = GrowingBuffer<Int64>()
+
+  func grow(to stateCount: Int) { counts.extend(to: stateCount, with: 0) }
+  func add(_: [Vector], to states: Rows) { counts.fold(states, into: states) { count, _ in count &+= 1 } }
+  func merge(_ exported: [Vector], into states: Rows) {
+    counts.fold(exported[0].integers, into: states) { $0 &+= $1 }
+  }
+  func export(_ states: Rows) -> [Vector] { [Vector(counts.contents.gathered(states))] }
+}
+
+final class FloatSummer: Accumulator {
+  private var sums = GrowingBuffer<Double>()
+
+  func grow(to stateCount: Int) { sums.extend(to: stateCount, with: 0) }
+  func add(_ inputs: [Vector], to states: Rows) { sums.fold(inputs[0].floats, into: states) { $0 += $1 } }
+  func merge(_ exported: [Vector], into states: Rows) { add(exported, to: states) }
+  func export(_ states: Rows) -> [Vector] { [Vector(sums.contents.gathered(states))] }
+}
+
+/// Exact sums: 64 bits that wrap, and apart from them, out of the cache's way, how often they did.
+final class IntegerSummer: Accumulator {
+  private var sums = GrowingBuffer<Int64>()
+  /// Stays empty until a sum wraps.
+  private var wraps = GrowingBuffer<Int64>()
+
+  func grow(to stateCount: Int) { sums.extend(to: stateCount, with: 0) }
+
+  func add(_ inputs: [Vector], to states: Rows) {
+    let (values, sums) = (inputs[0].integers, sums.start)
+    for row in 0..<states.count {
+      let state = Int(states[row])
+      let (sum, hasWrapped) = sums[state].addingReportingOverflow(values[row])
+      sums[state] = sum
+      if _slowPath(hasWrapped) { addWraps(values[row] < 0 ? -1 : 1, to: state) }
+    }
+  }
+
+  func merge(_ exported: [Vector], into states: Rows) {
+    add(exported, to: states)
+    let wraps = exported[1].integers
+    for row in wraps.indices where wraps[row] != 0 { addWraps(wraps[row], to: Int(states[row])) }
+  }
+
+  func export(_ states: Rows) -> [Vector] {
+    if wraps.count > 0 { wraps.extend(to: sums.count, with: 0) }
+    let wraps = wraps.count > 0 ? wraps.contents.gathered(states) : Buffer(repeating: 0, count: states.count)
+    return [Vector(sums.contents.gathered(states)), Vector(wraps)]
+  }
+
+  @inline(never)
+  private func addWraps(_ count: Int64, to state: Int) {
+    wraps.extend(to: sums.count, with: 0)
+    wraps[state] += count
+  }
+
+  /// The sums as ints, or as wide decimals.
+  static func sums(from exported: [Vector], as type: DataType) throws -> Vector {
+    let (sums, wraps) = (exported[0].integers, exported[1].integers)
+    guard type == .int else {
+      var numbers = StringArrayBuilder(capacity: sums.count, byteCapacity: 16 * sums.count)
+      for row in sums.indices { WideDecimal.append(exact(sums[row], wraps[row]), to: &numbers) }
+      return Vector(type, .strings(numbers.contents))
+    }
+    if let row = wraps.firstIndex(where: { $0 != 0 }) {
+      throw SheafError.data(
+        "a sum of \(exact(sums[row], wraps[row])) does not fit an int (64 bits); "
+          + "for an approximate total, use sum(cast(x as float))")
+    }
+    return exported[0]
+  }
+
+  static func floatSums(from exported: [Vector]) -> Vector {
+    let (sums, wraps) = (exported[0].integers, exported[1].integers)
+    return Vector(
+      Buffer(count: sums.count) { wraps[$0] == 0 ? Double(sums[$0]) : Double(exact(sums[$0], wraps[$0])) })
+  }
+
+  private static func exact(_ sum: Int64, _ wraps: Int64) -> Int128 { Int128(wraps) << 64 + Int128(sum) }
+}

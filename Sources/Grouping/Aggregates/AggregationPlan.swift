@@ -1,0 +1,99 @@
+import Columns
+import Primitives
+
+/// The measures that some aggregates need, and the way from their states to the results.
+struct AggregationPlan {
+  /// Each measure's state columns, with a row for each group.
+  typealias States = [[Vector]]
+  private typealias Finisher = (States) throws -> Vector
+
+  let payloadTypes: [DataType]
+  let resultTypes: [DataType]
+  private(set) var measures: [Measure] = []
+  private var finishers: [Finisher] = []
+
+  /// Only a grouping without keys `mayHaveEmptyGroups`.
+  init(_ aggregates: [Aggregate], payloadTypes: [DataType], hasNulls: [Bool], mayHaveEmptyGroups: Bool) {
+    self.payloadTypes = payloadTypes
+    resultTypes = aggregates.map(\.type)
+    for aggregate in aggregates {
+      let keepsNulls = aggregate.function == .first || aggregate.function == .last
+      let condition = RowCondition(
+        filter: aggregate.filter, nonNull: keepsNulls ? [] : aggregate.arguments.filter { hasNulls[$0] })
+      finishers.append(
+        finisher(for: aggregate, on: condition, mayBeEmpty: mayHaveEmptyGroups || !condition.takesAllRows))
+    }
+  }
+
+  /// Whether partial states can be merged. If not, a group's rows must all come together.
+  var isMergeable: Bool { measures.allSatisfy { $0.holisticFunction == nil } }
+
+  /// About the memory that a group's states take in the cache.
+  var stateBytes: Int {
+    measures.reduce(1) { $0 + ($1.kind == .moments ? 24 : $1.kind == .comoments ? 48 : 8) }
+  }
+
+  func results(from states: States) throws -> [Vector] { try finishers.map { try $0(states) } }
+
+  private mutating func finisher(for aggregate: Aggregate, on condition: RowCondition, mayBeEmpty: Bool)
+    -> Finisher
+  {
+    let type = aggregate.type
+    let inputType = aggregate.arguments.first.map { payloadTypes[$0] } ?? .int
+    func measure(_ kind: Measure.Kind) -> Int {
+      let measure = Measure(
+        kind: kind, inputs: kind == .count ? [] : aggregate.arguments, condition: condition)
+      if !measures.contains(measure) { measures.append(measure) }
+      return measures.firstIndex(of: measure)!
+    }
+    func use(_ kind: Measure.Kind, _ finish: @escaping ([Vector]) throws -> Vector = { $0[0] }) -> Finisher {
+      let index = measure(kind)
+      return { try finish($0[index]) }
+    }
+    func nullIfEmpty(_ finish: @escaping Finisher) -> Finisher {
+      guard mayBeEmpty else { return finish }
+      let count = measure(.count)
+      return { try finish($0).masked(by: $0[count][0].integers.mapped { UInt8($0 == 0 ? 0 : 1) }) }
+    }
+
+    switch aggregate.function {
+    case .countRows, .count:
+      return use(.count)
+    case .sum where inputType == .float:
+      return nullIfEmpty(use(.floatSum))
+    case .sum:
+      return nullIfEmpty(use(.integerSum) { try IntegerSummer.sums(from: $0, as: type) })
+    case .average:
+      let sum = inputType == .float ? use(.floatSum) : use(.integerSum) { IntegerSummer.floatSums(from: $0) }
+      let (count, unit) = (measure(.count), inputType.unitsPerOne)
+      return nullIfEmpty { states in
+        let (sums, counts) = (try sum(states).floats, states[count][0].integers)
+        return Vector(Buffer(count: sums.count) { sums[$0] / (Double(counts[$0]) * unit) })
+      }
+    case .minimum, .maximum:
+      let isGreatest = aggregate.function == .maximum
+      if type.representation == .string { return use(.pick(isGreatest ? .greatest : .least)) }
+      return nullIfEmpty(use(.extreme(isGreatest: isGreatest)) { Vector(type, sortKeys: $0[0].integers) })
+    case .first: return use(.pick(.first))
+    case .last: return use(.pick(.last))
+    case .argMinimum: return use(.pick(.least))
+    case .argMaximum: return use(.pick(.greatest))
+    case .variance(let isSample):
+      return use(.moments) { Moments.variances(from: $0, isSample: isSample) { $0 } }
+    case .standardDeviation(let isSample):
+      return use(.moments) { Moments.variances(from: $0, isSample: isSample) { $0.squareRoot() } }
+    case .covariance: return use(.comoments, Comoments.covariances)
+    case .correlation: return use(.comoments, Comoments.correlations)
+    case .countDistinct: return use(.holistic(.distinctCount))
+    case .mode: return use(.holistic(.mode))
+    case .quantile(let share): return use(.holistic(.quantile(share)))
+    case .join(let separator): return use(.holistic(.join(separator: Array(separator.utf8))))
+    }
+  }
+}
+
+extension DataType {
+  fileprivate var unitsPerOne: Double {
+    if case .decimal(_, let scale) = self { Double(WideDecimal.powerOfTen(scale)) } else { 1 }
+  }
+}

@@ -1,0 +1,49 @@
+import Columns
+import Primitives
+
+/// Something that is kept for each group. Aggregates are computed from measures and share them:
+/// `avg(x)`, `sum(x)` and `count(x)` together need one sum and one count.
+struct Measure: Hashable {
+  enum Kind: Hashable {
+    case count, integerSum, floatSum, moments, comoments
+    case extreme(isGreatest: Bool)
+    case pick(Picker.Rule)
+    case holistic(HolisticFunction)
+  }
+
+  let kind: Kind
+  let inputs: [Int]
+  let condition: RowCondition
+
+  var holisticFunction: HolisticFunction? { if case .holistic(let function) = kind { function } else { nil } }
+
+  func makeAccumulator(payloadTypes: [DataType]) -> any Accumulator {
+    switch kind {
+    case .count: Counter()
+    case .integerSum: IntegerSummer()
+    case .floatSum: FloatSummer()
+    case .moments: Moments()
+    case .comoments: Comoments()
+    case .extreme(let isGreatest): Extreme(isGreatest: isGreatest)
+    case .pick(let rule): Picker(rule, types: inputs.map { payloadTypes[$0] })
+    case .holistic(let function): Collector(function, type: payloadTypes[inputs[0]])
+    }
+  }
+}
+
+/// Which rows a measure takes. Accumulators see no others, and so need no code for nulls.
+struct RowCondition: Hashable {
+  var filter: Int?
+  var nonNull: [Int]
+
+  var takesAllRows: Bool { filter == nil && nonNull.isEmpty }
+
+  /// The rows that are taken, or `nil` for all.
+  func rows(of payload: Batch) -> Rows? {
+    var mask = nonNull.reduce(nil) { Validity.both($0, payload.columns[$1].validity) }
+    if let flags = filter.map({ payload.columns[$0] }) {
+      mask = .both(.both(mask, flags.validity), flags.integers.mapped { UInt8($0 == 0 ? 0 : 1) })
+    }
+    return mask?.flaggedRows
+  }
+}

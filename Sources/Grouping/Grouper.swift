@@ -1,0 +1,85 @@
+import Columns
+import Primitives
+import Spilling
+
+/// Gathers rows with equal keys, in the order in which the keys are first seen.
+///
+///     few groups, mergeable states         ChunkedAggregation   (direct, hash)
+///     many groups, medians, or sections    Partitioning         (radix-direct, radix-hash)
+package struct Grouper {
+  /// Arrays of this size cost too little to clear to be worth avoiding, however few the rows.
+  private static let freeSlotCount = 1 << 12
+
+  let input: GroupingInput
+  let layout: KeyLayout
+  let aggregation: AggregationPlan
+  let thresholds: GroupingThresholds
+  let workspace: Workspace
+
+  package init(
+    _ input: GroupingInput, aggregates: [Aggregate], workspace: Workspace,
+    thresholds: GroupingThresholds = .init()
+  ) {
+    self.input = input
+    self.workspace = workspace
+    self.thresholds = thresholds
+    layout = KeyLayout(
+      types: input.keyTypes, profiles: Array(input.profiles[..<input.keyCount]),
+      mostSlots: min(thresholds.mostSlots, max(Self.freeSlotCount, 2 * input.rowCount)))
+    aggregation = AggregationPlan(
+      aggregates, payloadTypes: input.payloadTypes,
+      hasNulls: input.profiles[input.keyCount...].map(\.hasNulls),
+      mayHaveEmptyGroups: input.keyCount == 0)
+  }
+
+  /// The keys' types, then the aggregates'.
+  package var groupTypes: [DataType] { input.keyTypes + aggregation.resultTypes }
+
+  /// The strategy for sections, and for groups when the first choice does not hold.
+  package var partitionedStrategy: GroupingStrategy { layout.slotCount == nil ? .radixHash : .radixDirect }
+
+  package var firstChoice: GroupingStrategy {
+    guard aggregation.isMergeable else { return partitionedStrategy }
+    guard let slotCount = layout.slotCount else { return .hash }
+    let fits =
+      slotCount * aggregation.stateBytes <= min(thresholds.directStateBytes, workspace.limitBytes / 64)
+    return fits || input.keyCount == 0 ? .direct : .radixDirect
+  }
+
+  /// A row for each group, with its keys and aggregates. Without keys there is exactly one.
+  package func groups() throws -> (batches: Pieces<Batch>, count: Int, strategy: GroupingStrategy) {
+    let isChunked = firstChoice != partitionedStrategy
+    if isChunked, let groups = try ChunkedAggregation(self).run() {
+      return try answer(Pieces(groups.split(every: maximumSegmentRows)), count: groups.rowCount, firstChoice)
+    }
+    let (batches, count) = try partitionedGroups()
+    return try answer(batches, count: count, partitionedStrategy)
+  }
+
+  private func answer(_ batches: Pieces<Batch>, count: Int, _ strategy: GroupingStrategy) throws
+    -> (Pieces<Batch>, Int, GroupingStrategy)
+  {
+    guard count == 0, input.keyCount == 0 else { return (batches, count, strategy) }
+    let states = GroupStates(aggregation)
+    states.grow(to: 1)
+    return (
+      Pieces([Batch(try aggregation.results(from: states.export(Rows(0..<1))), rowCount: 1)]), 1, strategy
+    )
+  }
+
+  private func partitionedGroups() throws -> (Pieces<Batch>, Int) {
+    let partitioning = Partitioning(self)
+    let groups = try partitioning.process { partition in
+      let grouped = try GroupedPartition(partition, partitioning: partitioning)
+      return Batch(grouped.keys.columns + grouped.aggregates, rowCount: grouped.keys.rowCount)
+    }
+    let types = partitioning.rows.keyTypes + aggregation.resultTypes
+    let merged = try FirstSeenMerge(
+      groups, types: types, segmentCount: input.segmentRowCounts.count, workspace: workspace)
+    let batches = merged.batches.map { [rows = partitioning.rows] batch in
+      Batch(
+        rows.unpackedKeys(of: batch) + batch.columns.dropFirst(rows.keyTypes.count), rowCount: batch.rowCount)
+    }
+    return (batches, merged.rowCount)
+  }
+}

@@ -1,0 +1,43 @@
+import Columns
+import Primitives
+import Spilling
+
+/// Rows to group: their key columns first, and then the payload that aggregates and members draw on.
+package struct GroupingInput {
+  /// Passes a segment's rows to `body` in order, in batches of at most `batchRows`. Any thread may
+  /// call it, any number of times.
+  package typealias Reader = (_ segment: Int, _ batchRows: Int, _ body: (Batch) throws -> Void) throws -> Void
+
+  let types: [DataType]
+  let profiles: [ColumnProfile]
+  let keyCount: Int
+  /// The most rows that each segment can give.
+  let segmentRowCounts: [Int]
+  let read: Reader
+
+  package init(
+    types: [DataType], profiles: [ColumnProfile], keyCount: Int, segmentRowCounts: [Int],
+    read: @escaping Reader
+  ) {
+    self.types = types
+    self.profiles = profiles
+    self.keyCount = keyCount
+    self.segmentRowCounts = segmentRowCounts
+    self.read = read
+  }
+
+  package init(types: [DataType], profiles: [ColumnProfile], keyCount: Int, chunks: [Chunk]) {
+    self.init(types: types, profiles: profiles, keyCount: keyCount, segmentRowCounts: chunks.map(\.rowCount))
+    {
+      segment, batchRows, body in
+      try chunks[segment].read().split(every: batchRows).forEach(body)
+    }
+  }
+
+  var rowCount: Int { segmentRowCounts.reduce(0, +) }
+  var keyTypes: [DataType] { Array(types[..<keyCount]) }
+  var payloadTypes: [DataType] { Array(types[keyCount...]) }
+
+  func keys(of batch: Batch) -> Batch { batch.selecting(0..<keyCount) }
+  func payload(of batch: Batch) -> Batch { batch.selecting(keyCount..<types.count) }
+}

@@ -1,0 +1,30 @@
+/// How rows find their groups.
+package enum GroupingStrategy: String, CaseIterable, Sendable {
+  /// Keys index arrays that fit the cache.
+  case direct
+  /// A hash table for each chunk of rows, for as long as there are few groups.
+  case hash
+  /// Rows are partitioned by key, and keys then index arrays.
+  case radixDirect = "radix-direct"
+  /// Rows are partitioned by hash, and each partition gets a hash table.
+  case radixHash = "radix-hash"
+}
+
+/// Where one strategy gives way to the next. None depends on the number of threads, since each
+/// strategy adds floats in an order of its own. Tests shrink these to force a strategy on few rows.
+package struct GroupingThresholds: Sendable {
+  /// Beyond this, the threads' states crowd each other out of the L3 cache.
+  package var directStateBytes = 8 << 20
+  /// Beyond this, merging the chunks' tables costs as much as partitioning.
+  package var mostHashedGroups = 1 << 17
+  /// What fits beside a row's position in one word.
+  package var mostSlots = 1 << RowTag.slotBits
+  /// With its table, a partition of this size about fits the L2 cache.
+  package var partitionRows = 40_000
+  /// Enough work that starting and merging a chunk is lost in it.
+  package var chunkRows = 1 << 18
+  /// A few columns of this many rows stay in the L2 cache from decoding to adding.
+  package var batchRows = 4096
+
+  package init() {}
+}

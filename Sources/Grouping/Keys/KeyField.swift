@@ -1,0 +1,103 @@
+import CKernels
+import Columns
+import Primitives
+
+/// How one key column becomes a digit, a word or a string, and comes back.
+struct KeyField {
+  enum Form {
+    /// The digit is the code.
+    case coded(StringDictionary)
+    /// The digit is 0 for null, and else counts steps from one step before the least value.
+    case ranged(origin: Int64, step: Int64)
+    /// The word is the value; where there are nulls, a digit tells them apart.
+    case word
+    case string
+  }
+
+  /// A NaN that no canonical float has, so that floats need no digit for null.
+  private static let nullFloatBits = Int64(-1)
+
+  let type: DataType
+  let form: Form
+  let hasNulls: Bool
+  /// How many values the digit can take, or `nil` if the field has no digit.
+  let radix: Int?
+
+  init(type: DataType, profile: ColumnProfile) {
+    self.type = type
+    hasNulls = profile.hasNulls
+    if let dictionary = profile.dictionary {
+      (form, radix) = (.coded(dictionary), dictionary.count)
+    } else if type.representation == .string {
+      (form, radix) = (.string, nil)
+    } else if type.representation == .integer, let range = profile.integerRange,
+      case let steps = UInt64(bitPattern: range.upperBound &- range.lowerBound) / UInt64(profile.step),
+      steps < UInt32.max - 2
+    {
+      (form, radix) = (.ranged(origin: range.lowerBound &- profile.step, step: profile.step), Int(steps) + 2)
+    } else {
+      (form, radix) = (.word, hasNulls && type != .float ? 2 : nil)
+    }
+  }
+
+  var hasWord: Bool { if case .word = form { true } else { false } }
+  var hasString: Bool { if case .string = form { true } else { false } }
+
+  func digits(of vector: Vector) throws -> Buffer<UInt32> {
+    switch form {
+    case .coded:
+      return vector.codes
+    case .ranged(let origin, let step):
+      let digits = Buffer<UInt32>(uninitialized: vector.count)
+      let steps = step == 1 ? vector.integers : Self.steps(in: vector.integers, from: origin, step: step)
+      let isInRange = sheaf_key_digits(
+        usesAVX2, steps.start, vector.validity?.start, vector.count, step == 1 ? origin : 0, UInt32(radix!),
+        digits.start)
+      withExtendedLifetime((steps, vector)) {}
+      guard isInRange else { throw Self.outOfRange }
+      return digits
+    case .word, .string:
+      return vector.validity?.mapped { UInt32($0) } ?? Buffer(repeating: 1, count: vector.count)
+    }
+  }
+
+  func words(of vector: Vector) -> Buffer<Int64> {
+    let words =
+      type == .float ? vector.floats.mapped { Int64(bitPattern: $0.canonical.bitPattern) } : vector.integers
+    guard let validity = vector.validity else { return words }
+    let null = Self.nullFloatBits
+    return Buffer(count: words.count) { validity[$0] == 0 ? null : words[$0] }
+  }
+
+  func vector(digits: Buffer<UInt32>?, words: Buffer<Int64>?) -> Vector {
+    let validity = hasNulls ? digits?.mapped { UInt8($0 == 0 ? 0 : 1) } : nil
+    switch form {
+    case .coded(let dictionary):
+      return Vector(type, .codes(digits!, dictionary), validity: validity)
+    case .ranged(let origin, 1):
+      return Vector(type, .integers(digits!.mapped { origin &+ Int64($0) }), validity: validity)
+    case .ranged(let origin, let step):
+      return Vector(type, .integers(digits!.mapped { origin &+ Int64($0) &* step }), validity: validity)
+    case .word where type == .float:
+      let validity = hasNulls ? words!.mapped { UInt8($0 == Self.nullFloatBits ? 0 : 1) } : nil
+      return Vector(type, .floats(words!.reinterpreted(as: Double.self)), validity: validity)
+    case .word:
+      return Vector(type, .integers(words!), validity: validity)
+    case .string:
+      preconditionFailure("strings are not held in digits or words")
+    }
+  }
+
+  static let outOfRange = SheafError.data(
+    "the store is damaged: its values disagree with its statistics; run `sheaf verify` on it")
+
+  /// Divides exactly, by multiplying with the inverse of the step's odd part modulo 2^64.
+  private static func steps(in values: Buffer<Int64>, from origin: Int64, step: Int64) -> Buffer<Int64> {
+    let twos = UInt64(step.trailingZeroBitCount)
+    let odd = UInt64(step) >> twos
+    // Each round of Newton's method doubles the correct bits, from three.
+    let inverse = (0..<5).reduce(odd) { inverse, _ in inverse &* (2 &- odd &* inverse) }
+    let least = origin &+ step
+    return values.mapped { Int64(bitPattern: (UInt64(bitPattern: $0 &- least) &>> twos) &* inverse &+ 1) }
+  }
+}

@@ -1,0 +1,21 @@
+import Columns
+import Primitives
+
+extension PackedKeys {
+  /// Tables take a hash's high bits and partitions its low bits, so the two do not clash.
+  var hashes: Buffer<UInt64> {
+    let hash = SeededHash.shared
+    switch self {
+    case .slots(let slots):
+      return slots.mapped { hash(UInt64($0)) }
+    case .bytes(let bytes):
+      return StringInterner.hashes(of: bytes)
+    case .words(let words):
+      let hashes = words[0].mapped { hash(UInt64(bitPattern: $0)) }
+      for word in words.dropFirst() {
+        for row in hashes.indices { hashes[row] = hash(UInt64(bitPattern: word[row]), after: hashes[row]) }
+      }
+      return hashes
+    }
+  }
+}

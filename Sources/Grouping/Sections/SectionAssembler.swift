@@ -1,0 +1,75 @@
+import Columns
+import Primitives
+import Spilling
+
+/// Joins headers in their final order with their members from the tapes.
+struct SectionAssembler {
+  private let headers: SectionHeaders
+  private let tapes: [Tape]
+  private let memberTypes: [DataType]
+  private let head: Int
+  private let pieceRows: Int
+
+  init(headers: SectionHeaders, tapes: [Tape], memberTypes: [DataType], head: Int?, workspace: Workspace) {
+    self.headers = headers
+    self.tapes = tapes
+    self.memberTypes = memberTypes
+    self.head = head ?? .max
+    pieceRows = tapes.reduce(into: Extent()) { $0.add($1.extent) }.rows(filling: workspace.pieceBytes)
+  }
+
+  /// Cuts the members of some sections into pieces of one size, wherever that falls in a section.
+  func pieces(of batch: Batch) -> Pieces<SectionBatch> {
+    let (keys, sizes, addresses) = (
+      headers.keys(of: batch), headers.sizes(of: batch), headers.addresses(of: batch)
+    )
+    let offsets = Buffer<Int>(repeating: 0, count: batch.rowCount + 1)
+    for section in sizes.indices { offsets[section + 1] = offsets[section] + min(head, Int(sizes[section])) }
+    let cuts = head == 0 ? [0..<0] : (0..<offsets[batch.rowCount]).split(every: pieceRows)
+    return Pieces(count: cuts.count) { index in
+      let cut = cuts[index]
+      let sections =
+        cut.isEmpty
+        ? sizes.indices
+        : (offsets.partitionPoint { $0 > cut.lowerBound } - 1)..<offsets.partitionPoint {
+          $0 >= cut.upperBound
+        }
+      let memberOffsets = Buffer(count: sections.count + 1) { index in
+        min(max(offsets[sections.lowerBound &+ index], cut.lowerBound), cut.upperBound) &- cut.lowerBound
+      }
+      let skippedCount = cut.lowerBound - offsets[sections.lowerBound]
+      let members = try members(at: addresses.slice(sections), offsets: memberOffsets, skipping: skippedCount)
+      return SectionBatch(
+        keys: keys.slice(sections), sizes: sizes.slice(sections), memberOffsets: memberOffsets,
+        members: members,
+        continuesSection: skippedCount > 0)
+    }
+  }
+
+  /// Sections of one tape follow each other there, so each tape is asked for a single stretch of rows.
+  private func members(at addresses: Buffer<Int64>, offsets: Buffer<Int>, skipping skippedCount: Int) throws
+    -> Batch
+  {
+    var stretches: [(tape: Int, rows: Range<Int>)] = []
+    var stretchOfTape = [Int?](repeating: nil, count: tapes.count)
+    let runs = Buffer<Run>(count: addresses.count) { section in
+      let tape = Int(addresses[section] >> SectionHeaders.tapeRowBits)
+      let start =
+        Int(addresses[section] & (1 << SectionHeaders.tapeRowBits - 1)) + (section == 0 ? skippedCount : 0)
+      let rows = start..<start + offsets[section + 1] - offsets[section]
+      if stretchOfTape[tape] == nil {
+        stretchOfTape[tape] = stretches.count
+        stretches.append((tape, rows))
+      }
+      let stretch = stretchOfTape[tape]!
+      stretches[stretch].rows = stretches[stretch].rows.lowerBound..<rows.upperBound
+      return Run(source: stretch, rows: rows.shifted(by: -stretches[stretch].rows.lowerBound))
+    }
+    let sources = try stretches.map { try tapes[$0.tape].rows($0.rows) }
+    if sources.count == 1 { return sources[0] }
+    let columns = try memberTypes.indices.map { column in
+      try RunCopier(memberTypes[column], sources: sources.map { $0.columns[column] }).copy(runs)
+    }
+    return Batch(columns, rowCount: offsets[addresses.count])
+  }
+}

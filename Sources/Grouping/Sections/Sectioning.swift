@@ -1,0 +1,74 @@
+import Columns
+import Primitives
+import Sorting
+import Spilling
+
+/// Makes sections with their members.
+///
+/// Each partition writes its members to a tape, section after section, and yields a header for each
+/// section. Only the headers are put in order; the members are then copied from the tapes.
+package struct Sectioning {
+  let grouper: Grouper
+  let request: SectionRequest
+  let partitioning: Partitioning
+  let headers: SectionHeaders
+  private let tapes = Locked<[Tape]>([])
+  private let groupCount = Locked(0)
+
+  package init(_ grouper: Grouper, request: SectionRequest) {
+    self.grouper = grouper
+    self.request = request
+    partitioning = Partitioning(grouper)
+    headers = SectionHeaders(
+      rows: partitioning.rows, request: request, payloadTypes: grouper.input.payloadTypes)
+  }
+
+  var memberTypes: [DataType] { request.members.map { grouper.input.payloadTypes[$0] } }
+
+  /// The sections, and how many there were before any was dropped.
+  package func run() throws -> (batches: Pieces<SectionBatch>, groupCount: Int) {
+    let workspace = grouper.workspace
+    let ordered = try orderedHeaders()
+    let table = try Tape(ordered, types: headers.types, workspace: workspace)
+    let assembler = SectionAssembler(
+      headers: headers, tapes: tapes.withLock { $0 }, memberTypes: memberTypes, head: request.head,
+      workspace: workspace)
+    return (table.chunks.pieces.flatMap(assembler.pieces), groupCount.withLock { $0 })
+  }
+
+  private func orderedHeaders() throws -> Pieces<Batch> {
+    let workspace = grouper.workspace
+    let unordered = try partitioning.process(arrange)
+    guard headers.areInFirstSeenOrder else {
+      return try StreamSorter(types: headers.types, keys: headers.order, workspace: workspace)
+        .sorted(unordered, window: request.window)
+    }
+    let segmentCount = grouper.input.segmentRowCounts.count
+    return try FirstSeenMerge(
+      unordered, types: headers.types, segmentCount: segmentCount, workspace: workspace
+    )
+    .batches.windowed(request.window, types: headers.types, workspace: workspace)
+  }
+
+  /// Writes a partition's members to a new tape, and returns its headers.
+  private func arrange(_ partition: Partition) throws -> Batch {
+    let grouped = try GroupedPartition(partition, partitioning: partitioning)
+    groupCount.withLock { $0 += grouped.keys.rowCount }
+    let verdict = try request.judge?(
+      Batch(
+        partitioning.rows.unpackedKeys(of: grouped.keys) + grouped.aggregates, rowCount: grouped.keys.rowCount
+      ))
+    guard verdict?.kept?.isEmpty != true else { return try Batch(headers.types, joining: []) }
+    let tape = Tape(
+      types: memberTypes, workspace: grouper.workspace, siblingCount: partitioning.partitionCount)
+    let number = tapes.withLock { tapes in
+      tapes.append(tape)
+      return tapes.count - 1
+    }
+    let writer = MemberWriter(
+      sectioning: self, tape: tape, tapeNumber: number, orderColumns: verdict?.orderColumns ?? [])
+    guard let loaded = grouped.loaded else { return try writer.write(giant: partition.bucket) }
+    return try writer.write(
+      loaded, states: verdict?.kept.map(loaded.groupStates.gathered) ?? loaded.groupStates)
+  }
+}

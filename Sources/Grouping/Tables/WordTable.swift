@@ -1,0 +1,85 @@
+import CKernels
+import Primitives
+
+/// A hash table with linear probing, for keys of a fixed number of words.
+final class WordTable: KeyTable {
+  /// Rows are taken in steps of this many, so that the table grows with its keys and not with its rows.
+  private static let stepRows = 1024
+  /// Far enough ahead to hide a trip to the L3 cache.
+  private static let prefetchRows = 12
+
+  private let wordCount: Int
+  /// Each state's key, word after word.
+  private var keys: GrowingBuffer<Int64>
+  /// A state plus one, or zero when free. At most half are taken.
+  private var slots: Buffer<UInt32>
+  private(set) var stateCount = 0
+
+  init(wordCount: Int, expectedCount: Int) {
+    self.wordCount = wordCount
+    keys = GrowingBuffer(capacity: (expectedCount + Self.stepRows) * wordCount)
+    slots = Buffer(repeating: 0, count: (2 * (expectedCount + Self.stepRows)).roundedUpToPowerOfTwo)
+  }
+
+  func assignStates(to packed: PackedKeys) -> StateAssignment {
+    guard case .words(let words) = packed else { preconditionFailure("a word table needs words") }
+    let (before, hashes) = (stateCount, packed.hashes)
+    let states = Rows(uninitialized: hashes.count)
+    let columns = Buffer(words.map { UnsafePointer($0.start) })
+    for rows in hashes.indices.split(every: Self.stepRows) {
+      if 2 * (stateCount + rows.count) > slots.count { grow() }
+      keys.reserve(rows.count * wordCount)
+      // Constant widths let the compiler unroll the common cases.
+      switch wordCount {
+      case 1: assign(rows, of: columns, width: 1, hashes: hashes, states: states)
+      case 2: assign(rows, of: columns, width: 2, hashes: hashes, states: states)
+      default: assign(rows, of: columns, width: wordCount, hashes: hashes, states: states)
+      }
+      keys.count = stateCount * wordCount
+    }
+    withExtendedLifetime(words) {}
+    return StateAssignment(states: states, newStates: before..<stateCount)
+  }
+
+  private var homeShift: UInt64 { UInt64(64 - slots.count.trailingZeroBitCount) }
+
+  @inline(__always)
+  private func assign(
+    _ rows: Range<Int>, of columns: Buffer<UnsafePointer<Int64>>, width: Int, hashes: Buffer<UInt64>,
+    states: Rows
+  ) {
+    let (slots, keys, mask, shift) = (slots.start, keys.start, slots.count - 1, homeShift)
+    var count = stateCount
+    for row in rows {
+      let ahead = min(row &+ Self.prefetchRows, hashes.count &- 1)
+      sheaf_prefetch(slots + Int(truncatingIfNeeded: hashes[ahead] &>> shift))
+      var place = Int(truncatingIfNeeded: hashes[row] &>> shift)
+      while true {
+        let taken = Int(slots[place])
+        if taken == 0 {
+          for word in 0..<width { keys[count &* width &+ word] = columns[word][row] }
+          count &+= 1
+          slots[place] = UInt32(truncatingIfNeeded: count)
+          break
+        }
+        var difference: Int64 = 0
+        for word in 0..<width { difference |= keys[(taken &- 1) &* width &+ word] ^ columns[word][row] }
+        if difference == 0 { break }
+        place = (place &+ 1) & mask
+      }
+      states[row] = slots[place] &- 1
+    }
+    stateCount = count
+  }
+
+  private func grow() {
+    slots = Buffer(repeating: 0, count: 4 * slots.count)
+    let (slots, keys, shift, width, hash) = (slots, keys.start, homeShift, wordCount, SeededHash.shared)
+    for state in 0..<stateCount {
+      let key = UnsafeBufferPointer(start: keys + state * width, count: width)
+      var place = Int(truncatingIfNeeded: key.reduce(0) { hash(UInt64(bitPattern: $1), after: $0) } &>> shift)
+      while slots[place] != 0 { place = (place &+ 1) & (slots.count &- 1) }
+      slots[place] = UInt32(state + 1)
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import Columns
+import Primitives
+
+/// Rows that are written once, by one thread, and then read by any. They go to disk when memory is short.
+package final class Tape {
+  private enum Block {
+    case held(Batch)
+    case spilled(SpilledBatch)
+  }
+
+  package let types: [DataType]
+  package private(set) var extent = Extent()
+  private let workspace: Workspace
+  private let spilledBlockBytes: Int
+  private var blocks: [Block] = []
+  /// Where each block starts, and where the last ends.
+  private var offsets = [0]
+  /// Reading goes from front to back in steps smaller than a block, so the last one read is kept.
+  private let lastRead = Locked<(index: Int, batch: Batch)?>(nil)
+
+  /// `siblingCount` tapes will be read side by side, each with a block in memory.
+  package init(types: [DataType], workspace: Workspace, siblingCount: Int = 1) {
+    self.types = types
+    self.workspace = workspace
+    spilledBlockBytes = workspace.workingBytes / siblingCount
+  }
+
+  package var rowCount: Int { offsets.last! }
+
+  package func append(_ batch: Batch) throws {
+    guard batch.rowCount > 0 else { return }
+    extent.add(Extent(of: batch))
+    guard workspace.isShortOfMemory else { return add(.held(batch), rowCount: batch.rowCount) }
+    for part in batch.split(every: Extent(of: batch).rows(filling: spilledBlockBytes)) {
+      add(.spilled(try workspace.spill(part)), rowCount: part.rowCount)
+    }
+  }
+
+  package func rows(_ range: Range<Int>) throws -> Batch {
+    var parts: [Batch] = []
+    var index = offsets.partitionPoint { $0 > range.lowerBound } - 1
+    while offsets[index] < range.upperBound {
+      let wanted = range.clamped(to: offsets[index]..<offsets[index + 1])
+      parts.append(try block(index).slice(wanted.shifted(by: -offsets[index])))
+      index += 1
+    }
+    return parts.count == 1 ? parts[0] : try Batch(types, joining: parts)
+  }
+
+  /// All rows, cut into runs that suit a thread.
+  package var segments: [Range<Int>] {
+    (0..<rowCount).split(every: extent.rows(filling: workspace.pieceBytes))
+  }
+
+  package var chunks: [Chunk] {
+    segments.map { range in Chunk(rowCount: range.count) { try self.rows(range) } }
+  }
+
+  private func add(_ block: Block, rowCount count: Int) {
+    blocks.append(block)
+    offsets.append(rowCount + count)
+  }
+
+  private func block(_ index: Int) throws -> Batch {
+    switch blocks[index] {
+    case .held(let batch):
+      return batch
+    case .spilled(let spilled):
+      if let last = lastRead.withLock({ $0 }), last.index == index { return last.batch }
+      let batch = try spilled.read()
+      lastRead.withLock { $0 = (index, batch) }
+      return batch
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import Columns
+import Primitives
+
+/// One query's share of memory, and the temporary file that takes what does not fit.
+///
+/// Half of the memory limit is for rows that wait for a later step. The other half is for the rows
+/// that threads are working on, with their tables and copies.
+package final class Workspace: Sendable {
+  /// What a thread needs to decode, partition and encode one segment of ordinary rows.
+  private static let bytesPerThread = 48 << 20
+  /// A thread's tables, permutations and copies take up to this many times the rows it works on.
+  private static let workingCopies = 6
+
+  package let workers: Workers
+  package let limitBytes: Int
+  private let file: SpillFile
+
+  package init(job: Job) {
+    workers = job.workers.limited(to: max(2, job.memoryLimitBytes / Self.bytesPerThread))
+    limitBytes = job.memoryLimitBytes
+    file = SpillFile(folder: job.temporaryFolder)
+  }
+
+  /// Whether rows that wait should go to disk. No answer depends on when they do.
+  package var isShortOfMemory: Bool { Allocation.bytesInUse > limitBytes / 2 }
+
+  /// The most that a thread should load at once.
+  package var workingBytes: Int { limitBytes / 2 / workers.count / Self.workingCopies }
+
+  /// The size of a piece of a stream. The number of threads has no say, since sums follow these cuts.
+  package var pieceBytes: Int { min(limitBytes / 64, 8 << 20) }
+
+  package var spilledBytes: Int { file.byteCount }
+
+  func spill(_ batch: Batch) throws -> SpilledBatch { try file.write(batch) }
+
+  /// Memory that is kept for reuse counts against the limit too, so a step that spilled gives it back.
+  package func finishStep() {
+    if spilledBytes > 0 { Allocation.releaseUnused() }
+  }
+}

@@ -1,0 +1,79 @@
+import Columns
+import Engine
+import Grouping
+import Primitives
+import TestSupport
+import Testing
+
+/// Holds every strategy, in memory and on disk, to the reference.
+@Suite struct RandomQueryTests {
+  /// So little that partitions are split, hot keys become giants, and everything that waits is spilled.
+  private static let tinyLimitBytes = 40_000
+
+  private struct Trial {
+    let data: RandomTable
+    let random: RandomQuery
+    var thresholds = GroupingThresholds()
+
+    init(_ kind: Query.Kind, strategy: GroupingStrategy?, seed: Int) throws {
+      var random = SeededRandom(seed: seed)
+      func some<Choice>(_ choices: [Choice], _ counts: ClosedRange<Int>) -> [Choice] {
+        Array(choices.shuffled(using: &random).prefix(random.int(counts)))
+      }
+      let isDense = strategy == .direct || strategy == .radixDirect
+      let keys =
+        isDense
+        ? some(RandomTable.denseKeys, 1...3)
+        : some(RandomTable.sparseKeys, 1...2) + some(RandomTable.denseKeys, 0...2)
+      let mayBeHolistic = strategy != .direct && strategy != .hash
+      let aggregates =
+        some(ReferenceAggregate.mergeable, 1...5)
+        + (mayBeHolistic ? some(ReferenceAggregate.holistic, 0...2) : [])
+      data = try RandomTable(random: &random, rowCount: random.pick([0, 1, 150, 150, 400, 400]))
+      self.random = RandomQuery(
+        kind, keys: strategy == nil ? [] : keys, aggregates: kind == .group ? aggregates : [], random: &random
+      )
+      (thresholds.partitionRows, thresholds.chunkRows, thresholds.batchRows) = (50, 50, 64)
+      if strategy == .radixDirect { thresholds.directStateBytes = 0 }
+      if strategy == .radixHash { thresholds.mostHashedGroups = 0 }
+      if !isDense { thresholds.mostSlots = 0 }
+    }
+
+    @discardableResult
+    func check(_ job: Job) throws -> (rows: [[Value]], report: QueryReport) {
+      let plan = try QueryPlan(random.query, table: data.table, job: job, thresholds: thresholds)
+      let (found, wanted) = (try plan.allRows(), random.answer(for: data.rows))
+      let firstWrong = zip(found, wanted).first { !$0.elementsEqual($1) { $0.isClose(to: $1) } }
+      #expect(found.count == wanted.count && firstWrong == nil, "\(random.query)")
+      return (found, plan.report)
+    }
+  }
+
+  @Test(arguments: GroupingStrategy.allCases, 0..<40)
+  func groupsMatchTheReference(strategy: GroupingStrategy, seed: Int) throws {
+    let trial = try Trial(.group, strategy: strategy, seed: seed)
+    let (rows, report) = try trial.check(Job(threads: 1))
+    #expect(report.strategy == strategy.rawValue || report.groupCount == 0 || report.rowsRead < 2)
+    #expect(try trial.check(Job(threads: 3)).rows == rows, "not a bit may depend on the threads")
+  }
+
+  @Test(arguments: [GroupingStrategy.radixDirect, .radixHash], 0..<40)
+  func sectionsMatchTheReference(strategy: GroupingStrategy, seed: Int) throws {
+    let (_, report) = try Trial(.sections, strategy: strategy, seed: seed).check(Job(threads: 2))
+    #expect(report.strategy == strategy.rawValue || report.rowsRead < 2)
+  }
+
+  @Test(arguments: [Query.Kind.rows, .group], 0..<30)
+  func queriesWithoutKeysMatchTheReference(kind: Query.Kind, seed: Int) throws {
+    try Trial(kind, strategy: nil, seed: seed).check(Job(threads: 2))
+  }
+
+  @Test(arguments: [Query.Kind.group, .sections, .rows], 0..<30)
+  func spillingChangesNoAnswer(kind: Query.Kind, seed: Int) throws {
+    let strategies: [GroupingStrategy?] =
+      kind == .rows ? [nil] : [.radixDirect, .radixHash, kind == .group ? nil : .radixDirect]
+    let trial = try Trial(kind, strategy: strategies[seed % strategies.count], seed: 1000 + seed)
+    let (rows, report) = try trial.check(Job(threads: 2, memoryLimitBytes: Self.tinyLimitBytes))
+    if kind == .sections, !rows.isEmpty { #expect(report.spilledBytes > 0) }
+  }
+}

@@ -1,0 +1,89 @@
+import CKernels
+import Columns
+import Grouping
+import Primitives
+import Spilling
+import TestSupport
+import Testing
+
+/// What needs more rows, or odder profiles, than the random queries have.
+@Suite struct GrouperTests {
+  private func groups(
+    of columns: [Vector], profiles: [ColumnProfile]? = nil, keyCount: Int = 1, _ aggregates: [Aggregate]
+  ) throws -> [[Value]] {
+    let segments = Batch(columns, rowCount: columns[0].count).split(every: max(1, columns[0].count / 3))
+    let input = GroupingInput(
+      types: columns.map(\.type), profiles: profiles ?? columns.map { _ in .unknown }, keyCount: keyCount,
+      segmentRowCounts: segments.map(\.rowCount)
+    ) { segment, batchRows, body in try segments[segment].split(every: batchRows).forEach(body) }
+    let job = Job(workers: Workers(count: 2))
+    let batches = try Grouper(input, aggregates: aggregates, workspace: Workspace(job: job)).groups().batches
+    return try job.workers.collect(batches).flatMap { try $0.allRows() }
+  }
+
+  private let count = Aggregate(.countRows, arguments: [], type: .int)
+  private let sum = Aggregate(.sum, arguments: [0], type: .int)
+
+  @Test func aSumMayPass64BitsOnItsWayButNotInTheEnd() throws {
+    let big = Value.integer(.max)
+    let wrapping = Vector(.int, of: [big, big, big, .integer(-.max), .integer(-.max), -5])
+    #expect(try groups(of: [wrapping], keyCount: 0, [sum]) == [[.integer(.max - 5)]])
+    let error = #expect(throws: SheafError.self) {
+      try groups(of: [Vector(.int, of: [big, 1])], keyCount: 0, [sum])
+    }
+    #expect(error?.description.contains("9223372036854775808") == true)
+    let average = Aggregate(.average, arguments: [0], type: .float)
+    #expect(
+      try groups(of: [Vector(.int, of: [big, big, big])], keyCount: 0, [average]) == [[.float(0x1p63)]])
+  }
+
+  @Test func varianceSurvivesALargeMean() throws {
+    let values = Vector(.float, of: [1, 2, 3].map { .float(4e15 + $0) })
+    #expect(
+      try groups(
+        of: [values], keyCount: 0, [Aggregate(.variance(isSample: true), arguments: [0], type: .float)]) == [
+          [1.0]
+        ])
+  }
+
+  @Test(arguments: [
+    (Int64.min, Int64(1)), (.max - 30, 10), (-86_400_000_000, 86_400_000_000), (.min, 1 << 61),
+  ])
+  func keysThatStepThroughARangeComeBack(least: Int64, step: Int64) throws {
+    let keys = [3, 0, 3, 1].map { Value.integer(least + $0 * step) } + [.null]
+    let profile = ColumnProfile(integerRange: least...least + 3 * step, step: step, hasNulls: true)
+    let mode = Aggregate(.mode, arguments: [0], type: .int)
+    let found = try groups(
+      of: [Vector(.int, of: keys), Vector(.int, of: [1, 2, 1, 3, 4])], profiles: [profile, .unknown], [mode])
+    #expect(found == [[keys[0], 1], [keys[1], 2], [keys[3], 3], [.null, 4]])
+  }
+
+  @Test func aKeyOutsideItsPromisedRangeIsAnError() {
+    let profile = ColumnProfile(integerRange: 0...9, hasNulls: false)
+    #expect(throws: SheafError.self) {
+      try groups(of: [Vector(.int, of: [1, 1_000_000])], profiles: [profile], [count])
+    }
+  }
+
+  @Test func tablesGrowAndPickersWeedWithoutLosingRows() throws {
+    let ids = Buffer(count: 90_000) { Int64($0) }
+    let keys = ids.mapped { ($0 % 3001) << 40 }
+    let found = try groups(of: [Vector(keys), Vector(ids)], [Aggregate(.last, arguments: [0], type: .int)])
+    let lastRows = Dictionary(zip(keys, ids)) { $1 }
+    #expect(found == keys.prefix(3001).map { [Value.integer($0), .integer(lastRows[$0]!)] })
+  }
+
+  @Test(arguments: InstructionSet.supported, [0, 5, 100])
+  func keyKernelsMatchPlainLoops(set: InstructionSet, count: Int) {
+    var random = SeededRandom(seed: count)
+    let validity = Validity(count: count) { _ in random.chance(0.8) ? 1 : 0 }
+    let values = validity.mapped { $0 == 0 ? .min : Int64(random.int(-4...5)) }
+    let (digits, combined) = (Rows(uninitialized: count), Rows(uninitialized: count))
+    #expect(
+      !sheaf_key_digits(set == .avx2, values.start, nil, count, -5, 11, digits.start) == validity.contains(0))
+    #expect(sheaf_key_digits(set == .avx2, values.start, validity.start, count, -5, 11, digits.start))
+    #expect(Array(digits) == values.map { $0 == .min ? 0 : UInt32($0 + 5) })
+    sheaf_combine_digits(set == .avx2, digits.start, digits.start, count, 11, combined.start)
+    #expect(Array(combined) == digits.map { 12 * $0 })
+  }
+}
