@@ -49,7 +49,7 @@ let package = Package(
     .testTarget(name: "ParquetTests", dependencies: ["Compression", "FuzzTargets", "TestSupport"]),
 
     // Writing results, and the command.
-    .target(name: "Output", dependencies: ["Spelling", "Compression"]),
+    .target(name: "Output", dependencies: ["Spelling", "Compression", "Parquet"]),
     .testTarget(name: "OutputTests", dependencies: ["Output", "TestSupport"]),
   ]
 )

@@ -1,4 +1,5 @@
 import Columns
+import Parquet
 import Primitives
 
 /// Writes rows or sections in one of the output formats. The bytes do not depend on the number of threads.
@@ -18,7 +19,9 @@ package struct ResultWriter {
     case .json, .jsonl: try outlet.write(JSONText(options).document(of: rows))
     case .table: try TableWriter(options, job: job, outlet: outlet).write(rows)
     case .chart: try TableWriter(options, job: job, outlet: outlet).writeChart(of: rows)
-    case .parquet: throw SheafError.usage("this build cannot write Parquet; choose another --format")
+    case .parquet:
+      let named = BatchStream(schema: rows.schema.withDistinctNames, batches: rows.batches)
+      return try ParquetWriter(to: file, job: job).write(named)
     case .none: try job.workers.run(rows.batches) { _ in }
     }
     try outlet.finish()

@@ -32,6 +32,8 @@ package struct WriteOptions {
   package var compressedBlockBytes = 2 << 20
   /// The width that a table or chart must fit, if any.
   package var terminalWidth: Int?
+  /// What stands below a whole table in place of its number of rows.
+  package var caption: String?
   /// Whether a table or chart stops after its first rows or sections.
   package var shortensResult = false
   /// Whether a table shows only the first members of a long section.

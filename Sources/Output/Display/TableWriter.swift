@@ -101,7 +101,7 @@ struct TableWriter {
       // A pipe's reader, such as grep, may never show the last line.
       if options.terminalWidth == nil { job.notify("the \(options.format) has only \(note)") }
     } else {
-      text += count.counting(noun) + "\n"
+      text += (options.caption?.escapingControls() ?? count.counting(noun)) + "\n"
     }
     if !grid.hiddenNames.isEmpty {
       let note =

@@ -47,7 +47,7 @@ package final class UnfinishedFiles: Sendable {
 
 extension String {
   /// The folder that holds this path's last component.
-  var enclosingFolder: String {
+  package var enclosingFolder: String {
     let trimmed = utf8.reversed().drop { $0 == UInt8(ascii: "/") }.drop { $0 != UInt8(ascii: "/") }
     return trimmed.isEmpty ? "." : String(decoding: trimmed.reversed(), as: UTF8.self)
   }
