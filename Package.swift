@@ -4,6 +4,7 @@ import PackageDescription
 
 let package = Package(
   name: "Sheaf",
+  products: [.executable(name: "sheaf", targets: ["SheafCommand"])],
   targets: [
     // Memory, threads and columns.
     .target(name: "CKernels"),
@@ -50,6 +51,8 @@ let package = Package(
 
     // Writing results, and the command.
     .target(name: "Output", dependencies: ["Spelling", "Compression", "Parquet"]),
+    .target(name: "Driver", dependencies: ["Engine", "Output"]),
+    .executableTarget(name: "SheafCommand", dependencies: ["Driver"]),
     .testTarget(name: "OutputTests", dependencies: ["Output", "TestSupport"]),
   ]
 )

@@ -15,6 +15,9 @@ package struct Syntax: Sendable {
   /// The value of a bare whole number, which in SQL's orderings is the number of a column.
   package var ordinal: Int? { if case .number(let digits) = root.kind { Int(digits) } else { nil } }
 
+  /// The name, if this is a bare one.
+  package var columnName: String? { if case .name(let name, _) = root.kind { name } else { nil } }
+
   /// Every name that it mentions, once each.
   package var columnNames: [String] {
     var (names, seen) = ([String](), Set<[UInt8]>())

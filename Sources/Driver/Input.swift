@@ -1,0 +1,47 @@
+import Columns
+import Engine
+import Parquet
+import Primitives
+import Storage
+
+/// Opened sources: one store, which is queried where it lies, or anything else, which is read first.
+package enum Input {
+  case store(Snapshot)
+  case rows(any RowSource)
+
+  /// Each path is a store, a file, a folder of files, a glob, or `-` for standard input.
+  package init(paths: [String], job: Job) throws {
+    if paths.count == 1, Store.exists(at: paths[0]) {
+      self = .store(try Store(path: paths[0]).snapshot())
+      return
+    }
+    guard paths.count == 1 else { throw SheafError.usage("name one store or Parquet file") }
+    self = .rows(try ParquetSource(path: paths[0]))
+  }
+
+  package var source: any RowSource {
+    switch self {
+    case .store(let snapshot): TableSource(table: snapshot)
+    case .rows(let source): source
+    }
+  }
+
+  package func plan(_ query: Query, job: Job) throws -> QueryPlan {
+    switch self {
+    case .store(let snapshot): try QueryPlan(query, table: snapshot, job: job)
+    case .rows(let source): try QueryPlan(query, source: source, job: job)
+    }
+  }
+}
+
+private struct TableSource: RowSource {
+  let table: any Table
+
+  var columnNames: [String] { table.schema.map(\.name) }
+
+  func read<Result>(_ request: ReadRequest, job: Job, consume: (BatchStream) throws -> Result) throws
+    -> Result
+  {
+    try consume(table.stream(columns: request.columns))
+  }
+}

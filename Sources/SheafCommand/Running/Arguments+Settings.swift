@@ -1,0 +1,66 @@
+import Driver
+import Engine
+import Output
+import Primitives
+import Spelling
+
+/// What the flags ask of the other modules.
+extension Arguments {
+  /// Each thread takes a stack and buffers; far more threads than cores only cost memory.
+  private static let mostThreads = 1024
+  /// A smaller number is more likely to lack its unit than to be meant.
+  private static let smallestMemoryLimitBytes = 1 << 20
+
+  func zone() throws(SheafError) -> Zone { try text(.timeZone).map(Zone.init(named:)) ?? .utc }
+
+  func job(reportingTo console: Console) throws(SheafError) -> Job {
+    var job = Job(workers: Workers(count: try number(.threads, in: 1...Self.mostThreads)))
+    job.memoryLimitBytes = try byteCount(.memoryLimit) ?? Machine.defaultMemoryLimitBytes
+    guard job.memoryLimitBytes >= Self.smallestMemoryLimitBytes else {
+      throw .usage("--memory-limit must be at least 1M; give it a unit, as in 512M or 4G")
+    }
+    if let folder = text(.temporaryFolder) {
+      // Better now than after minutes of work.
+      _ = try OpenFile.temporary(in: folder)
+      job.temporaryFolder = folder
+    }
+    job.notify = { console.notice($0) }
+    if console.showsProgress { job.progress = { console.noteProgress(step: $0, done: $1, total: $2) } }
+    return job
+  }
+
+  func query(_ kind: Query.Kind, in zone: Zone) throws(SheafError) -> Query {
+    var query = Query(kind)
+    (query.keys, query.aggregates, query.selection) = (list(.by), list(.agg), list(.select))
+    (query.filter, query.sort) = (condition(.where), list(.sort))
+    (query.having, query.order) = (condition(.having), list(.order))
+    (query.limit, query.offset, query.head) = try (number(.limit), number(.offset) ?? 0, number(.head))
+    query.zone = zone
+    return query
+  }
+
+  /// The file that `-o` names; `-` is standard output.
+  var outputPath: String? { text(.output).flatMap { $0 == "-" ? nil : $0 } }
+
+  func writeOptions(in zone: Zone) throws(SheafError) -> WriteOptions {
+    guard !has(.output) || !has(.splitInto) else {
+      throw .usage("-o writes one file and --split-into a folder of them; choose one")
+    }
+    let isPrinted = outputPath == nil && !has(.splitInto)
+    let terminalWidth = isPrinted ? OpenFile.standardOutput.terminalWidth : nil
+    var options = try WriteOptions(
+      path: outputPath ?? "", format: choice(.format),
+      fallback: terminalWidth == nil || has(.excel) ? .csv : .table)
+    (options.zone, options.isForExcel, options.terminalWidth) = (zone, has(.excel), terminalWidth)
+    options.shortensResult = isPrinted && !has(.limit) && command != .info
+    options.shortensSections = isPrinted && !has(.head)
+    switch options.format {
+    case .csv, .tsv: return options
+    case _ where has(.excel): throw .usage("--excel is for csv and tsv, not for \(options.format)")
+    case .parquet where terminalWidth != nil:
+      throw .usage("Parquet is not for a terminal; name a file with -o")
+    case .none where !isPrinted: throw .usage("--format none writes nothing; leave out -o and --split-into")
+    default: return options
+    }
+  }
+}
