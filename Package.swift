@@ -6,6 +6,9 @@ let package = Package(
   name: "Sheaf",
   products: [.executable(name: "sheaf", targets: ["SheafCommand"])],
   targets: [
+    // Fixtures and benchmarks.
+    .executableTarget(name: "sheaf-fixture", dependencies: ["Output"], path: "Benchmarks/Fixture"),
+
     // Memory, threads and columns.
     .target(name: "CKernels"),
     .target(name: "Primitives", dependencies: ["CKernels"]),
