@@ -26,7 +26,7 @@ let package = Package(
     .target(name: "Encodings", dependencies: ["Columns", "CZstd"]),
     .testTarget(name: "EncodingsTests", dependencies: ["Encodings", "TestSupport"]),
     .target(name: "Storage", dependencies: ["Encodings"]),
-    .testTarget(name: "StorageTests", dependencies: ["Storage", "TestSupport"]),
+    .testTarget(name: "StorageTests", dependencies: ["FuzzTargets", "Storage", "TestSupport"]),
 
     // Expressions.
     .target(name: "Expressions", dependencies: ["Spelling"]),
@@ -49,7 +49,7 @@ let package = Package(
     .systemLibrary(name: "CSnappy", providers: [.apt(["libsnappy-dev"])]),
     .systemLibrary(name: "CLZ4", providers: [.apt(["liblz4-dev"])]),
     .target(name: "Parquet", dependencies: ["Encodings", "Spelling", "CLZ4", "CSnappy", "CZlib"]),
-    .target(name: "FuzzTargets", dependencies: ["Parquet"], path: "Tests/FuzzTargets"),
+    .target(name: "FuzzTargets", dependencies: ["Parquet", "Storage"], path: "Tests/FuzzTargets"),
     .testTarget(name: "ParquetTests", dependencies: ["Compression", "FuzzTargets", "TestSupport"]),
 
     // Writing results, and the command.

@@ -8,7 +8,7 @@ extension Store {
   package func verify(job: Job) throws -> Snapshot {
     let snapshot = try snapshot()
     for column in snapshot.schema.indices { try snapshot.verify(column: column, job: job) }
-    try snapshot.verifyRowIDs()
+    try snapshot.verifyNumbering()
     _ = try snapshot.indexKeys(
       reusing: nil, job: job, duplicate: { _, _ in throw SheafError.repeatedKey(in: path) })
     return snapshot
@@ -41,18 +41,14 @@ extension Snapshot {
     for block in record.blocks.indices { _ = try dictionary.passingBlock(block) }
   }
 
-  fileprivate func verifyRowIDs() throws {
-    var previous: Int64 = -1
-    var serials: Set<Int> = []
+  fileprivate func verifyNumbering() throws {
+    try blaming(parts.manifestName, catalog.checkSerials)
     for (index, segment) in catalog.segments.enumerated() {
+      guard let block = segment.rowIDBlock else { continue }
       let ids = try rowIDs(ofSegment: index)
-      let isRising = ids.allSatisfy { id in
-        defer { previous = id }
-        return id > previous
+      guard ids[0] == segment.firstRowID, zip(ids, ids.dropFirst()).allSatisfy(<) else {
+        throw SheafError.damaged(parts.name(of: block), "its row ids do not rise")
       }
-      guard isRising, ids[0] == segment.firstRowID, previous < catalog.nextRowID,
-        serials.insert(segment.serial).inserted, segment.serial < catalog.nextSerial
-      else { throw SheafError.damaged(parts.manifestName, "its rows or segments are numbered wrongly") }
     }
   }
 }

@@ -54,11 +54,16 @@ struct StoreFolder {
 
   /// Runs `body` as the only writer. A folder that is made for it is removed again if it fails.
   func withLock<Result>(creating mayCreate: Bool, job: Job, _ body: () throws -> Result) throws -> Result {
-    // The folder can vanish while this waits, when the writer who made it fails.
+    // The folder can vanish while this waits, when the writer who made it fails. Then it starts over.
+    var wasMissing = false
     while true {
       let isNew = try mayCreate && files.createFolder(path)
-      let notice = { job.notify("waiting for another writer of \(path)") }
-      let result = try files.withLock(on: path, willWait: notice) {
+      var hasWaited = false
+      func noteWait() {
+        hasWaited = true
+        job.notify("waiting for another writer of \(path)")
+      }
+      let result = try files.withLock(on: path, willWait: noteWait) {
         do {
           return try body()
         } catch {
@@ -68,12 +73,12 @@ struct StoreFolder {
       }
       if let result { return result }
       guard mayCreate else { throw notAStore }
-      // Neither a folder nor room for one: a file, or a link that leads nowhere.
-      if try !isNew && files.names(in: path) == nil && !files.createFolder(path)
-        && files.names(in: path) == nil
-      {
+      // Twice neither a folder nor room for one: a file, or a link that leads nowhere.
+      let isMissing = !isNew && !hasWaited
+      guard !(isMissing && wasMissing) else {
         throw SheafError.usage("\(path) exists and is not a store; name another place for the store")
       }
+      wasMissing = isMissing
     }
   }
 

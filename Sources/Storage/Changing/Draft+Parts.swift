@@ -3,7 +3,7 @@ import Primitives
 extension Draft {
   /// Drops the parts that are no longer needed, after copying what is left in those not worth keeping.
   func retireParts() throws {
-    let retiring = partsToRetire()
+    let retiring = try partsToRetire()
     let parts = snapshot.parts
     func rescue(_ block: inout BlockLocation) throws {
       if retiring.contains(block.part) { block = try part.add(EncodedBlock(parts.read(block))) }
@@ -18,18 +18,17 @@ extension Draft {
       }
     }
     try flush()
-    let used = usedBytesByPart
+    let used = try usedBytesByPart()
     catalog.partSizes = catalog.partSizes.filter { used[$0.key] != nil }
   }
 
-  private var usedBytesByPart: [Int: Int] {
-    let blocks = catalog.segments.compactMap(\.rowIDBlock) + layouts.flatMap(\.blocks)
-    return blocks.reduce(into: [:]) { $0[$1.part, default: 0] += $1.bytes.count }
+  private func usedBytesByPart() throws -> [Int: Int] {
+    try snapshot.blocks().reduce(into: [:]) { $0[$1.part, default: 0] += $1.bytes.count }
   }
 
   /// Parts that are tiny or over half unused and, if there are too many, the smallest.
-  private func partsToRetire() -> Set<Int> {
-    let used = usedBytesByPart.filter { $0.key != part.number }
+  private func partsToRetire() throws -> Set<Int> {
+    let used = try usedBytesByPart().filter { $0.key != part.number }
     var retiring = Set(used.filter { $1 < tuning.tinyPartBytes || 2 * $1 < catalog.partSizes[$0]! }.keys)
     let others = used.filter { !retiring.contains($0.key) }.sorted { ($0.value, $0.key) < ($1.value, $1.key) }
     guard others.count >= tuning.mostParts else { return retiring }

@@ -36,8 +36,8 @@ extension Transaction {
   }
 
   func requireUniqueKeys(else complaint: String) throws {
-    try withKeyIndexes(duplicate: { _, _ in throw SheafError.data("\(complaint) \(keyNames) in \(storePath)")
-      })
+    let error = SheafError.data("\(complaint) \(keyNames) in \(storePath)")
+    try withKeyIndexes(duplicate: { _, _ in throw error })
   }
 
   func findRows(withKeys keys: Batch, _ found: (RowAddress) -> Void) throws {
@@ -45,7 +45,8 @@ extension Transaction {
     guard !types.isEmpty else { throw SheafError.usage("\(storePath) has no unique key to find rows by") }
     precondition(keys.columns.map(\.type) == types)
     let strings = try KeyBytes.strings(for: keys)
-    try withKeyIndexes(duplicate: { _, _ in throw SheafError.repeatedKey(in: storePath) }) { index in
+    let refuse = { [storePath] (_: RowAddress, _: RowAddress) in throw SheafError.repeatedKey(in: storePath) }
+    try withKeyIndexes(duplicate: refuse) { index in
       for key in 0..<strings.count { index.row(withKey: strings[key]).map(found) }
     }
   }

@@ -53,7 +53,8 @@ extension Vector {
       units = Buffer(count: count) { WideDecimal.number(from: strings[$0]) }
     }
     let (factor, limit) = (WideDecimal.powerOfTen(abs(scale - ownScale)), WideDecimal.powerOfTen(precision))
-    return try eachValue(units, describe: { ownScale == 0 ? "\($0)" : "\($0)e-\(ownScale)" }) { value in
+    let describe = { (units: Int128) in ownScale == 0 ? "\(units)" : "\(units)e-\(ownScale)" }
+    return try eachValue(units, describe: describe) { value in
       let (result, isLossy) =
         scale >= ownScale
         ? value.multipliedReportingOverflow(by: factor) : (value / factor, value % factor != 0)

@@ -61,11 +61,8 @@ package final class MemoryFileSystem: FileSystem {
     -> Result?
   {
     if tree.withLock({ $0.lockedFolders.contains(folder) }) { willWait() }
-    let exists = tree.withLock(when: { !$0.lockedFolders.contains(folder) }) { tree in
-      tree.lockedFolders.insert(folder)
-      return tree.folders.contains(folder)
-    }
+    tree.withLock(when: { !$0.lockedFolders.contains(folder) }, { _ = $0.lockedFolders.insert(folder) })
     defer { tree.withLock { _ = $0.lockedFolders.remove(folder) } }
-    return exists ? try body() : nil
+    return tree.withLock { $0.folders.contains(folder) } ? try body() : nil
   }
 }

@@ -6,10 +6,10 @@ typealias Malformed = ByteCursor.Malformed
 let largestStoredNumber = 1 << 60
 
 /// Where a block lies, and what it must add up to.
-struct BlockLocation {
-  var part: Int
-  var bytes: Range<Int>
-  var checksum: UInt32
+package struct BlockLocation: Sendable {
+  package var part: Int
+  package var bytes: Range<Int>
+  package var checksum: UInt32
 
   func append(to output: inout GrowingBuffer<UInt8>) {
     output.append(count: part)

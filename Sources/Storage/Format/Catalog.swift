@@ -17,6 +17,14 @@ struct Catalog {
 
   var rowCount: Int { segments.reduce(0) { $0 + $1.rowCount } }
 
+  /// Only the index of unique keys relies on serials, so queries need not pay for this.
+  func checkSerials() throws(Malformed) {
+    let serials = Set(segments.map(\.serial))
+    guard serials.count == segments.count, serials.allSatisfy({ $0 < nextSerial }) else {
+      throw Malformed("its segments are numbered wrongly")
+    }
+  }
+
   /// Makes sure that no block will be given memory that its file cannot fill.
   func checkPartsHold(_ blocks: [BlockLocation]) throws(Malformed) {
     guard blocks.allSatisfy({ $0.bytes.upperBound <= partSizes[$0.part] ?? -1 }) else {
@@ -65,6 +73,11 @@ extension Catalog {
     }
     partSizes = Dictionary(sizes) { $1 }
     segments = try input.list(SegmentRecord.init)
+    for (segment, nextRowID) in zip(segments, segments.dropFirst().map(\.firstRowID) + [nextRowID]) {
+      guard segment.firstRowID + segment.rowCount <= nextRowID else {
+        throw Malformed("its row ids do not rise")
+      }
+    }
     try checkPartsHold(segments.compactMap(\.rowIDBlock))
   }
 }

@@ -16,6 +16,11 @@ extension Snapshot {
   package var byteCount: Int { catalog.partSizes.values.reduce(0, +) }
   package var partCount: Int { catalog.partSizes.count }
 
+  /// Every block that this version uses.
+  package func blocks() throws -> [BlockLocation] {
+    try catalog.segments.compactMap(\.rowIDBlock) + schema.indices.flatMap { try column($0).layout.blocks }
+  }
+
   /// - Complexity: Reads the column's blocks, but decodes few of them.
   package func report(ofColumn index: Int) throws -> ColumnReport {
     let column = try column(index)

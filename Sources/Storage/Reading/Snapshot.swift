@@ -55,7 +55,8 @@ package final class Snapshot: Table {
     guard let block = segment.rowIDBlock else {
       return Buffer(count: segment.rowCount) { Int64(segment.firstRowID &+ $0) }
     }
-    let bounds = Int64(segment.firstRowID)...Int64(largestStoredNumber)
+    let next = catalog.segments.dropFirst(index + 1).first?.firstRowID ?? catalog.nextRowID
+    let bounds = Int64(segment.firstRowID)...Int64(next - 1)
     return try parts.vector(at: block, type: .int, rowCount: segment.rowCount, bounds: bounds).integers
   }
 

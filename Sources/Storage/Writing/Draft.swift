@@ -24,6 +24,7 @@ final class Draft {
   convenience init(continuing base: Snapshot, part: PartWriter, tuning: StoreTuning, job: Job) throws {
     self.init(manifestName: base.parts.manifestName, part: part, tuning: tuning, job: job)
     (catalog, parts, baseStamp) = (base.catalog, base.parts, base.stamp)
+    try blaming(parts.manifestName, catalog.checkSerials)
     layouts = try base.schema.indices.map { try base.column($0).layout }
   }
 

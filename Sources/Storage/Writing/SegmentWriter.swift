@@ -51,7 +51,7 @@ final class SegmentWriter {
       let (segments, turn) = try Self.closing([cutting], after: index) {
         let batch = try read()
         return try cutting.pass(index) {
-          let segments = cutter.add(batch)
+          let segments = try cutter.add(batch)
           defer { turnCount += segments.isEmpty ? 0 : 1 }
           return (segments, turnCount)
         }
@@ -64,7 +64,7 @@ final class SegmentWriter {
   /// Writes one segment for each batch.
   func write(segmentCount: Int, batch: (Int) throws -> Batch) throws -> [WrittenSegment] {
     try job.workers.map(segmentCount) { turn in
-      let rows = try Self.closing(turnstiles, after: turn) { SegmentRows(try batch(turn)) }
+      let rows = try Self.closing(turnstiles, after: turn) { try SegmentRows(batch(turn)) }
       return try write(turn: turn, [rows])[0]
     }
   }

@@ -1,0 +1,125 @@
+import Columns
+import Primitives
+import Storage
+import TestSupport
+import Testing
+
+enum Change: CaseIterable {
+  case create, upsert, replace, delete, compact
+
+  func apply(to store: Store) throws {
+    let job = Job.testing(threads: 1)
+    let source = ListSource(numberedSchema, numbered(18..<24).map { [$0[0], "changed"] })
+    switch self {
+    case .create, .upsert: try store.importRows(from: source, mode: .append, uniqueColumns: ["n"], job: job)
+    case .replace: try store.importRows(from: source, mode: .replace, job: job)
+    case .delete: try store.write(job: job) { try $0.delete(rowIDs: [1, 17]) }
+    case .compact: try store.compact(job: job)
+    }
+  }
+}
+
+/// The rows of a sound store, or `nil` if there is none.
+private func rows(in files: any FileSystem) throws -> [[Value]]? {
+  Store.exists(at: "s", files: files)
+    ? try Store.inMemory(files).verify(job: .testing(threads: 1)).allRows() : nil
+}
+
+private func expectNoStrayFiles(in files: MemoryFileSystem) throws {
+  #expect(try files.names(in: "s")?.count == Store.inMemory(files).snapshot().partCount + 1)
+}
+
+@Test(arguments: Change.allCases, WatchedFileSystem.Fault.allCases)
+func aCommitIsAllOrNothingWhicheverCallFails(change: Change, fault: WatchedFileSystem.Fault) throws {
+  let original = MemoryFileSystem()
+  if change != .create {
+    for range in [0..<16, 16..<20] {
+      try Store.inMemory(original).append(numberedSchema, numbered(range), unique: ["n"])
+    }
+  }
+  let contents = try original.contents()
+  func copy() throws -> WatchedFileSystem {
+    WatchedFileSystem(contents.isEmpty ? MemoryFileSystem() : try MemoryFileSystem(holding: contents))
+  }
+  let untroubled = try copy()
+  try change.apply(to: .inMemory(untroubled))
+  let (before, after) = (try rows(in: original), try rows(in: untroubled.files))
+  var random = SeededRandom(seed: 1)
+
+  for call in 0...untroubled.callCount {
+    let files = try copy()
+    let store = Store.inMemory(files)
+    files.plan(fault, atCall: call)
+    let error = failure { try change.apply(to: store) }
+    let isVisible = error == nil || error!.description.contains("may not survive a power cut")
+    #expect(try rows(in: files.files) == (isVisible ? after : before), "call \(call)")
+    #expect(error == nil || error!.description.hasPrefix("cannot use s"))
+    if fault == .error, !isVisible { #expect(try files.files.contents() == contents, "call \(call)") }
+
+    for chance in fault == .death ? [0, 0.5, 0.5, 0.5, 1] : [0.5] {
+      let survivor = try files.afterPowerCut(keeping: chance, using: &random)
+      let found = try rows(in: survivor)
+      #expect(found == after || (error != nil && found == before), "call \(call)")
+      guard chance == 1 else { continue }
+      try Store.inMemory(survivor).append(numberedSchema, numbered(30..<31))
+      try expectNoStrayFiles(in: survivor)
+    }
+
+    files.plan(nil)
+    try change.apply(to: store)
+    #expect(try rows(in: files.files) == after, "call \(call)")
+  }
+}
+
+@Test func aSwallowedErrorStillStopsTheCommit() throws {
+  let store = Store.inMemory()
+  try store.append(numberedSchema, numbered(0..<3))
+  let error = failure {
+    try store.write(job: .testing()) {
+      _ = try? $0.update(rowIDs: [9], to: ListSource(numberedSchema, numbered(0..<1)).stream)
+    }
+  }
+  #expect(error?.description == "s has no row with id 9 to update")
+  #expect(try store.allRows() == numbered(0..<3))
+}
+
+@Test func aStoreOnAReadOnlyFileSystemCanBeRead() throws {
+  let files = MemoryFileSystem()
+  try Store.inMemory(files).append(numberedSchema, numbered(0..<20))
+  let store = Store.inMemory(WatchedFileSystem(files, isReadOnly: true))
+  #expect(try store.verify(job: .testing()).allRows() == numbered(0..<20))
+  #expect(
+    failure { try store.compact(job: .testing()) }?.description.contains("Read-only file system") == true)
+}
+
+@Test func aReaderStartsOverIfItsPartsGoBeforeItOpensThem() throws {
+  let files = MemoryFileSystem()
+  try Store.inMemory(files).append(numberedSchema, numbered(0..<20))
+  let racing = WatchedFileSystem(files) { path in
+    if path == "s/000001.sheafpart" { try Store.inMemory(files).compact(job: .testing()) }
+  }
+  let snapshot = try Store.inMemory(racing).snapshot()
+  #expect(try snapshot.version == 2 && snapshot.allRows() == numbered(0..<20))
+}
+
+@Test(arguments: [true, false])
+func writersQueueUpWhileReadersSeeWholeCommits(isOnDisk: Bool) throws {
+  let folder = try ScratchFolder()
+  let files: any FileSystem = isOnDisk ? DiskFileSystem() : MemoryFileSystem()
+  let path = "\(folder.path)/s"
+  try Workers(count: 4).forEach(4) { _ in
+    let store = Store(path: path, files: files, tuning: .tiny)
+    for round in 0..<6 {
+      try store.write(job: .testing(), creating: true) { transaction in
+        let count = transaction.snapshot.rowCount
+        try transaction.insert(ListSource(numberedSchema, numbered(count..<count + 3)).stream)
+        if round == 3 { try transaction.compact() }
+        // A reader does not wait, even for the lock that this thread holds.
+        if count > 0 { #expect(try store.snapshot().rowCount == count) }
+      }
+      let rows = try store.allRows()
+      #expect(rows.count % 3 == 0 && rows == numbered(0..<rows.count))
+    }
+  }
+  #expect(try Store(path: path, files: files).snapshot().rowCount == 72)
+}

@@ -1,0 +1,56 @@
+import Columns
+import Primitives
+import Storage
+import TestSupport
+import Testing
+
+/// What Fixtures/format-1.sheaf holds. That store must never be written again: it stands for users' data.
+private enum Pinned {
+  static let path =
+    "/"
+    + (#filePath.split(separator: "/").dropLast(3) + ["Fixtures", "format-1.sheaf"]).joined(separator: "/")
+  static let ids = (0..<2300).filter { $0 != 2250 }
+
+  static let columns: [(field: Field, encodings: [String], value: @Sendable (Int) -> Value)] = [
+    (Field("id", .int), ["delta"], { .integer(Int64($0)) }),
+    (Field("flag", .bool), ["bit-packed"], { $0 % 7 == 0 ? .null : .integer(Int64($0 % 2)) }),
+    (Field("status", .int), ["lookup"], { [.integer(.min), 301, 404, .integer(.max)][$0 % 4] }),
+    (Field("price", .float), ["alp"], { .float($0 % 99 == 0 ? -.infinity : Double($0 * 37 % 101) / 100) }),
+    (Field("ratio", .float), ["lookup"], { .float([.pi, .nan, 1e300][$0 % 3]) }),
+    (
+      Field("cents", .decimal(precision: 9, scale: 2)), ["bit-packed"],
+      { .integer(Int64($0 * 7 % 16 * 5 - 20)) }
+    ),
+    (
+      Field("wide", .decimal(precision: 38, scale: 1)), ["dictionary"], { .string([128] + bytes(15, $0 % 2)) }
+    ),
+    (Field("day", .date), ["run-length"], { .integer(Int64(20_000 + $0 / 90)) }),
+    (Field("local", .timestamp), ["constant"], { _ in -1 }),
+    (Field("instant", .timestamptz), ["constant"], { _ in .null }),
+    (Field("word", .text), ["dictionary"], { $0 % 20 == 0 ? .null : .text("żółw \($0 % 2200)") }),
+    (
+      Field("url", .text), ["dictionary", "zstd"], { .text("https://example.com/a/long/path/to/page/\($0)") }
+    ),
+    (Field("uuid", .uuid), ["dictionary"], { .string(bytes(16, $0 % 5)) }),
+    (
+      Field("bytes", .binary), ["dictionary", "plain"],
+      { .string($0 < 2200 ? Array("\($0)".utf8) : bytes($0 % 2, 255)) }
+    ),
+  ]
+
+  static func bytes(_ count: Int, _ byte: Int) -> [UInt8] { Array(repeating: UInt8(byte), count: count) }
+}
+
+@Test func aStoreOfFormatVersion1IsStillRead() throws {
+  let snapshot = try Store(path: Pinned.path).verify(job: .testing())
+  #expect(snapshot.schema == Pinned.columns.map(\.field))
+  #expect(
+    snapshot.uniqueColumns == ["id"] && snapshot.metadata == ["purpose": "pinned"] && snapshot.partCount == 2)
+  #expect(try snapshot.allRowIDs() == Pinned.ids.map(Int64.init))
+  for (index, column) in Pinned.columns.enumerated() {
+    #expect(try snapshot.stream(columns: [index]).allRows().map { $0[0] } == Pinned.ids.map(column.value))
+    #expect(
+      Set(try snapshot.report(ofColumn: index).encodings).isSuperset(of: column.encodings),
+      "\(column.field.name)")
+  }
+}
