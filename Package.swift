@@ -30,6 +30,7 @@ let package = Package(
 
     // Expressions.
     .target(name: "Expressions", dependencies: ["Spelling"]),
+    .testTarget(name: "ExpressionsTests", dependencies: ["Expressions", "TestSupport"], exclude: ["Answers"]),
 
     // Queries.
     .target(name: "Spilling", dependencies: ["Encodings"]),

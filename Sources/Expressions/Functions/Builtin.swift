@@ -22,7 +22,7 @@ struct Builtin: Sendable {
     }
   }
 
-  fileprivate static let all = [operators, numberFunctions, textFunctions, patternFunctions, timeFunctions]
+  fileprivate static let all = [operators, numberFunctions, textFunctions, patternFunctions, regexFunctions, timeFunctions]
     .reduce(into: [String: Builtin]()) { all, some in
       all.merge(some) { _, _ in preconditionFailure("named twice") }
     }

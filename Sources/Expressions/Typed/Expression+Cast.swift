@@ -36,7 +36,8 @@ extension Function {
   private static func parsing(as target: DataType, zone: Zone) -> Function {
     let cure =
       target.isTime ? "write it as 2026-01-31 08:00:00, or use strptime" : "try_cast gives null for such text"
-    return Function("cast", failure: { "\($0[0]) is not a valid \(target); \(cure)" }) { arguments in
+    let failure: Explanation = { "\($0[0]) is not a valid \(target); \(cure)" }
+    return Function("cast", failure: failure) { arguments in
       let texts = arguments.strings(0)
       if target.representation == .integer {
         return arguments.makeOptionalIntegers { Parse.integer(texts[$0], as: target, zone: zone) }

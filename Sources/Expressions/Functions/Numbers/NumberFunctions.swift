@@ -70,11 +70,22 @@ extension Builtin {
     let scales = arguments.vectors[1].integers.mapped { count in
       (count < 0 ? -1 : 1) * pow(10, Double(count.magnitude))
     }
-    let rounded = combine(arguments.vectors[0].floats, scales) { value, scale in
-      let result = scale > 0 ? (value * scale).rounded() / scale : (value / scale).rounded() * scale
-      return result.isFinite ? result : scale > 0 || !value.isFinite ? value : 0
+    return Outcome(values: .floats(combine(arguments.vectors[0].floats, scales, round)))
+  }
+
+  /// `scale` is a power of ten: positive for decimals to keep, negative for whole digits to drop.
+  @inline(__always)
+  private static func round(_ value: Double, scale: Double) -> Double {
+    let units = scale > 0 ? value * scale : value / -scale
+    // From here on floats are whole numbers, with nothing to round.
+    guard abs(units) < 0x1p52 else { return value }
+    var whole = units.rounded()
+    if abs(whole - units) == 0.5 {
+      // Scaling may have rounded up to the tie: 2.675 is a little less than that, but times 100 gives 267.5.
+      let excess = scale > 0 ? fma(abs(value), scale, -abs(units)) : fma(abs(units), scale, abs(value))
+      if excess < 0 { whole = units.rounded(.towardZero) }
     }
-    return Outcome(values: .floats(rounded))
+    return whole == 0 ? whole : scale > 0 ? whole / scale : whole * -scale
   }
 }
 

@@ -61,9 +61,11 @@ extension Builtin {
     "try_strptime": Builtin("text, 'format'") { try parsing($0, failureIsNull: true) },
   ]
 
-  private static let makingDate = Function(
-    "make_date", failure: { "there is no day \($0.joined(separator: "-")); check the year, month and day" }
-  ) { arguments in
+  private static let noSuchDay: Function.Explanation = {
+    "there is no day \($0.joined(separator: "-")); check the year, month and day"
+  }
+
+  private static let makingDate = Function("make_date", failure: noSuchDay) { arguments in
     let (years, months, days) = (arguments.integers(0), arguments.integers(1), arguments.integers(2))
     return arguments.makeOptionalIntegers { row in
       let date = CivilDate(year: Int(years[row]), month: Int(months[row]), day: Int(days[row]))
