@@ -30,7 +30,7 @@ let package = Package(
 
     // Expressions.
     .target(name: "Expressions", dependencies: ["Spelling"]),
-    .testTarget(name: "ExpressionsTests", dependencies: ["Expressions", "TestSupport"], exclude: ["Answers"]),
+    .testTarget(name: "ExpressionsTests", dependencies: ["Expressions", "FuzzTargets", "TestSupport"], exclude: ["Answers"]),
 
     // Queries.
     .target(name: "Spilling", dependencies: ["Encodings"]),
@@ -50,7 +50,7 @@ let package = Package(
     .systemLibrary(name: "CSnappy", providers: [.apt(["libsnappy-dev"])]),
     .systemLibrary(name: "CLZ4", providers: [.apt(["liblz4-dev"])]),
     .target(name: "Parquet", dependencies: ["Encodings", "Spelling", "CLZ4", "CSnappy", "CZlib"]),
-    .target(name: "FuzzTargets", dependencies: ["Parquet", "Storage"], path: "Tests/FuzzTargets"),
+    .target(name: "FuzzTargets", dependencies: ["Expressions", "Parquet", "Storage"], path: "Tests/FuzzTargets"),
     .testTarget(name: "ParquetTests", dependencies: ["Compression", "FuzzTargets", "TestSupport"]),
 
     // Writing results, and the command.

@@ -30,9 +30,13 @@ func givesTheKnownAnswers(file: String) throws {
       columns.batch.columns.append(Vector(type, repeating: try constants.values(piece)[0], count: 3))
     }
     let withConstants = pieces.enumerated().map { $0 % 2 == 0 ? $1 : "(\($1))" }.joined()
-    for (sheet, text) in [(constants, withConstants), (columns, withColumns), (try columns.coded(), withColumns)] {
+    for (sheet, text) in [
+      (constants, withConstants), (columns, withColumns), (try columns.coded(), withColumns),
+    ] {
       let answer = answer(to: text, on: sheet)
-      #expect(answer.hasPrefix("error") ? sides[1] == "error" : answer.utf8.elementsEqual(sides[1].utf8), "\(line) | \(text) gave \(answer)")
+      #expect(
+        answer.hasPrefix("error") ? sides[1] == "error" : answer.utf8.elementsEqual(sides[1].utf8),
+        "\(line) | \(text) gave \(answer)")
     }
   }
 }

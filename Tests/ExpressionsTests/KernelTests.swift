@@ -14,7 +14,9 @@ extension SeededRandom {
   fileprivate mutating func pattern(depth: Int) -> String {
     let items = (0..<int(1...3)).map { _ in
       if chance(0.1) { return pick(["^", "$"]) }
-      let atom = depth > 0 && chance(0.3) ? "(a\(pattern(depth: depth - 1))|b)" : pick(["a", "b", "ż", ".", "[ab]", "[^a]"])
+      let atom =
+        depth > 0 && chance(0.3)
+        ? "(a\(pattern(depth: depth - 1))|b)" : pick(["a", "b", "ż", ".", "[ab]", "[^a]"])
       return atom + pick(["", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}"])
     }
     return items.joined()
@@ -23,9 +25,12 @@ extension SeededRandom {
 
 @Test func multiplyingDividesExactly() {
   var random = SeededRandom(seed: 1)
-  for divisor in [2, 3, 7, 1 << 32, 1 << 62, .max] + (0..<200).map({ _ in max(2, Int64(random.next() >> random.int(1...62))) }) {
-    let near = [divisor, Int64.max / divisor * divisor, Int64(random.next() >> 1)].flatMap { [$0, $0 - 1, -$0, -$0 - 1, 1 - $0] }
-    for dividend in near + [.min, .max, 0, -1] {
+  var divisors: [Int64] = [2, 3, 7, 1 << 32, 1 << 62, .max]
+  for _ in 0..<200 { divisors.append(max(2, Int64(random.next() >> random.int(1...62)))) }
+  for divisor in divisors {
+    let points: [Int64] = [1, divisor, .max / divisor * divisor, .max, Int64(random.next() >> 1)]
+    let near: [Int64] = points + points.map { $0 - 1 }
+    for dividend in near + near.map(-) + near.map(~) {
       #expect(Divisor(divisor).truncating(dividend) == dividend / divisor)
       #expect(Divisor(divisor).flooring(dividend) == dividend.flooredDivision(by: divisor).quotient)
     }
@@ -38,7 +43,9 @@ func findsTheFirstPlace(set: InstructionSet) {
   for _ in 0..<500 {
     let letters = random.pick([["a", "b"], ["aaaaaaaaaa", "aaaaaaaaaa", "aaa", "b"]])
     let all = Buffer(Array(random.word(of: letters, count: 0...90).utf8))
-    let (text, needle) = (all.slice(0..<random.int(0...all.count)), Buffer(Array(random.word(of: letters, count: 1...6).utf8)))
+    let (text, needle) = (
+      all.slice(0..<random.int(0...all.count)), Buffer(Array(random.word(of: letters, count: 1...6).utf8))
+    )
     let expected = text.indices.first { text[$0...].starts(with: needle) }
     #expect(text.elements.find(needle.elements, avx2: set == .avx2) == expected)
   }
@@ -47,8 +54,11 @@ func findsTheFirstPlace(set: InstructionSet) {
 @Test func likeAgreesWithItsDefinition() throws {
   func matches(_ text: Substring, _ pattern: Substring) -> Bool {
     guard let first = pattern.first else { return text.isEmpty }
-    if first == "%" { return matches(text, pattern.dropFirst()) || (!text.isEmpty && matches(text.dropFirst(), pattern)) }
-    return !text.isEmpty && (first == "_" || first == text.first) && matches(text.dropFirst(), pattern.dropFirst())
+    if first == "%" {
+      return matches(text, pattern.dropFirst()) || (!text.isEmpty && matches(text.dropFirst(), pattern))
+    }
+    return !text.isEmpty && (first == "_" || first == text.first)
+      && matches(text.dropFirst(), pattern.dropFirst())
   }
   var random = SeededRandom(seed: 3)
   let texts = (0..<60).map { _ in random.word(of: ["a", "b", "ż"], count: 0...6) }
@@ -56,7 +66,9 @@ func findsTheFirstPlace(set: InstructionSet) {
   sheet.batch = sheet.batch.slice(1..<61)
   for _ in 0..<300 {
     let pattern = random.word(of: ["a", "ab", "ż", "%", "%", "_"], count: 0...5)
-    #expect(try sheet.values("s like '\(pattern)'") == texts.map { matches($0[...], pattern[...]) ? 1 : 0 }, "\(pattern)")
+    #expect(
+      try sheet.values("s like '\(pattern)'") == texts.map { matches($0[...], pattern[...]) ? 1 : 0 },
+      "\(pattern)")
   }
 }
 
@@ -85,7 +97,8 @@ func regularExpressionsAgreeWithBacktracking(seed: Int) throws {
   let sheet = Sheet(("s", .text, [.text(String(repeating: "a", count: 3000) + "c")]))
   #expect(try sheet.values("regexp_matches(s, '(a+)+b')") == [0])
   #expect(try sheet.values("regexp_extract(s, '(a*)*b|c')") == ["c"])
-  for pattern in ["((a{1000}){1000}){1000}", "(((){1000}){1000}){1000}", String(repeating: "(", count: 5000)] {
+  for pattern in ["((a{1000}){1000}){1000}", "(((){1000}){1000}){1000}", String(repeating: "(", count: 5000)]
+  {
     #expect(sheet.failure("regexp_matches(s, '\(pattern)')")?.description.contains("too large") == true)
   }
 }

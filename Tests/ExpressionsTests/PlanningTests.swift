@@ -10,33 +10,42 @@ private let day = Microseconds.perDay
 private func sample() throws -> Sheet {
   try Sheet(
     ("n", .int, [3, 20, 9]), ("ts", .timestamp, [.integer(-5), .integer(400 * day + 7), 0]),
-    ("tag", .text, ["a", "B", "A"]), ("x", .float, [8.0, .float(.nan), 8.0]), ("gap", .int, [.null, .null, .null])
+    ("tag", .text, ["a", "B", "A"]), ("x", .float, [8.0, .float(.nan), 8.0]),
+    ("gap", .int, [.null, .null, .null])
   ).coded()
 }
 
-@Test(arguments: [
-  ("n", 3...20, 1), ("n > 5", 0...1, 1), ("n % 3", 0...2, 1), ("n // 5", 0...4, 1), ("100 - n", 80...97, 1),
-  ("n // 10 * 10", 0...20, 10), ("year(ts)", 1969...1971, 1), ("month(ts)", 1...12, 1), ("hour(ts)", 0...23, 1),
-  ("ts::date", -1...400, 1), ("date_trunc('day', ts)", -day...400 * day, day), ("length(tag)", 1...1, 1),
-  ("date_trunc('week', ts)", -3 * day...396 * day, 7 * day), ("case when x > 1 then 10 else 30 end", 10...30, 20),
-] as [(String, ClosedRange<Int64>, Int64)])
+@Test(
+  arguments: [
+    ("n", 3...20, 1), ("n > 5", 0...1, 1), ("n % 3", 0...2, 1), ("n // 5", 0...4, 1), ("100 - n", 80...97, 1),
+    ("n // 10 * 10", 0...20, 10), ("year(ts)", 1969...1971, 1), ("month(ts)", 1...12, 1),
+    ("hour(ts)", 0...23, 1),
+    ("ts::date", -1...400, 1), ("date_trunc('day', ts)", -day...400 * day, day), ("length(tag)", 1...1, 1),
+    ("date_trunc('week', ts)", -3 * day...396 * day, 7 * day),
+    ("case when x > 1 then 10 else 30 end", 10...30, 20),
+  ] as [(String, ClosedRange<Int64>, Int64)])
 func commonKeysHaveTightProfiles(text: String, range: ClosedRange<Int64>, step: Int64) throws {
   let sheet = try sample()
   let profile = try sheet.evaluator(sheet.bind(text), profiles: sheet.profiles()).profile
   #expect(profile.integerRange == range && profile.step == step && !profile.hasNulls)
 }
 
-@Test(arguments: [("lower(tag)", 3), ("case when n > 5 then 'high' else 'low' end", 3), ("dayname(ts)", 8), ("'k'", 2)])
+@Test(arguments: [
+  ("lower(tag)", 3), ("case when n > 5 then 'high' else 'low' end", 3), ("dayname(ts)", 8), ("'k'", 2),
+])
 func textKeysAreCoded(text: String, codeCount: Int) throws {
   let sheet = try sample()
-  #expect(try sheet.evaluator(sheet.bind(text), profiles: sheet.profiles()).profile.dictionary?.count == codeCount)
+  #expect(
+    try sheet.evaluator(sheet.bind(text), profiles: sheet.profiles()).profile.dictionary?.count == codeCount)
 }
 
 @Test(arguments: [
   ("n > 20", false), ("n >= 20", true), ("n in (1, 2, 21)", false), ("not (n between 3 and 20)", false),
   ("n is null", false), ("gap is not null", false), ("gap <> 1", false), ("n < 3 or tag > 'b'", false),
-  ("tag like 'c%'", false), ("tag like 'B%'", true), ("year(ts) = 2026", false), ("ts::date < '1960-01-01'", false),
-  ("x <> 8", true), ("x > 1e300", true), ("x < 8", false), ("n + 1 between 30 and 40", false), ("n < 2.5", false),
+  ("tag like 'c%'", false), ("tag like 'B%'", true), ("year(ts) = 2026", false),
+  ("ts::date < '1960-01-01'", false),
+  ("x <> 8", true), ("x > 1e300", true), ("x < 8", false), ("n + 1 between 30 and 40", false),
+  ("n < 2.5", false),
 ])
 func statisticsRuleOutSegments(text: String, mayBeTrue: Bool) throws {
   let sheet = try sample()
@@ -48,14 +57,18 @@ func statisticsRuleOutSegments(text: String, mayBeTrue: Bool) throws {
 @Test(arguments: ["tag", "tag is null", "not tag is null"])
 func codesAloneLoadNoDictionary(text: String) throws {
   let dictionary = StringDictionary(count: 3) { _ in throw SheafError.data("loaded") }
-  let sheet = Sheet(schema: [Field("tag", .text)], batch: Batch([Vector(.text, codes: Rows(0..<3), in: dictionary)], rowCount: 3))
-  let evaluator = try sheet.evaluator(sheet.bind(text), profiles: [ColumnProfile(dictionary: dictionary, hasNulls: true)])
+  let sheet = Sheet(
+    schema: [Field("tag", .text)],
+    batch: Batch([Vector(.text, codes: Rows(0..<3), in: dictionary)], rowCount: 3))
+  let evaluator = try sheet.evaluator(
+    sheet.bind(text), profiles: [ColumnProfile(dictionary: dictionary, hasNulls: true)])
   #expect(try evaluator.evaluate(sheet.batch).count == 3)
 }
 
 @Test func aCallersFunctionRunsOnceForEachEntry() throws {
   let entryCount = 2 * StringDictionary.entriesPerBlock + 5
-  let sheet = try Sheet(("tag", .text, (0..<2 * entryCount).map { .text("t\($0 % entryCount)") } + [.null])).coded()
+  let sheet = try Sheet(("tag", .text, (0..<2 * entryCount).map { .text("t\($0 % entryCount)") } + [.null]))
+    .coded()
   let seenCount = Locked(0)
   let same = Expression.custom("same", of: [try sheet.bind("left(tag, 2)")], type: .text) { vectors in
     seenCount.withLock { $0 += vectors[0].count }

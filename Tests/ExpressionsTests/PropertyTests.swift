@@ -29,12 +29,16 @@ func everyPathAgreesWithSingleRows(seed: Int) throws {
     #expect(expression.canFail || expected.count == reference.count, "\(text)")
     checkedCount += expected.isEmpty ? 0 : 1
     for (sheet, known) in [(plain, nil), (coded, nil), (coded, profiles)] {
-      let (evaluator, batch) = (try sheet.evaluator(expression, profiles: known), sheet.batch.gathered(fineRows))
+      let (evaluator, batch) = (
+        try sheet.evaluator(expression, profiles: known), sheet.batch.gathered(fineRows)
+      )
       let result = try evaluator.evaluate(batch)
       #expect(try result.allValues() == expected && result.type == expression.type, "\(text)")
       #expect(try keeps(evaluator.profile, result), "\(text)")
       guard expression.type == .bool else { continue }
-      #expect(try evaluator.selectRows(batch).map { Int($0) } == expected.indices.filter { expected[$0] == 1 }, "\(text)")
+      #expect(
+        try evaluator.selectRows(batch).map { Int($0) } == expected.indices.filter { expected[$0] == 1 },
+        "\(text)")
     }
   }
   #expect(checkedCount > expressionsPerSeed * 3 / 4)
@@ -44,11 +48,15 @@ private func keeps(_ profile: ColumnProfile, _ vector: Vector) throws -> Bool {
   if let dictionary = profile.dictionary {
     guard case .codes(let codes, let used) = vector.values, used === dictionary else { return false }
     let entries = try Vector(vector.type, codes: Rows(0..<dictionary.count), in: dictionary).allValues()
-    guard Set(entries).count == entries.count, try codes.map({ entries[Int($0)] }) == vector.allValues() else { return false }
+    guard Set(entries).count == entries.count, try codes.map({ entries[Int($0)] }) == vector.allValues()
+    else { return false }
   }
   return try vector.allValues().allSatisfy { value in
-    guard case .integer(let integer) = value, let range = profile.integerRange else { return value != .null || profile.hasNulls }
-    return range.contains(integer) && (Int128(integer) - Int128(range.lowerBound)).isMultiple(of: Int128(profile.step))
+    guard case .integer(let integer) = value, let range = profile.integerRange else {
+      return value != .null || profile.hasNulls
+    }
+    return range.contains(integer)
+      && (Int128(integer) - Int128(range.lowerBound)).isMultiple(of: Int128(profile.step))
   }
 }
 

@@ -15,7 +15,9 @@ struct RandomExpression {
   private static let leaves: [Kind: [String]] = [
     .bool: ["flag", "flag", "true", "null::bool"],
     .int: ["small", "small", "big", "tens", "0", "1", "-1", "3", "7", "null::int"],
-    .number: ["real", "real", "money", "wide", "small", "big", "0.5", "-2.25", "1e0", "'nan'::float", "9.3e18"],
+    .number: [
+      "real", "real", "money", "wide", "small", "big", "0.5", "-2.25", "1e0", "'nan'::float", "9.3e18",
+    ],
     .text: ["name", "name", "tag", "digits", "'a'", "''", "'ż'", "null::text"],
     .time: ["day", "clock", "instant", "date '1990-01-01'", "timestamp '1969-12-31 23:00:00'"],
   ]
@@ -27,19 +29,25 @@ struct RandomExpression {
       "$S $C $S", "$S $C 'a'", "$T $C $T", "$T $C '1990-01-01'", "$N is null", "$S is not null", "$B is true",
       "$I between -3 and 3", "$N not between $N and $N", "$I in (1, 3, 7)", "$N not in (0, 0.5, 70000, $N)",
       "$S in ('a', 'B', '')", "$S not in ('a', null)", "$S like 'a%'", "$S not like 'a%'", "$S like '%a%B%'",
-      "$S ilike '_b%'", "$S like $S", "contains($S, $S)", "regexp_matches($S, 'a|ż$')", "$N is distinct from $N",
+      "$S ilike '_b%'", "$S like $S", "contains($S, $S)", "regexp_matches($S, '^a|ż')",
+      "$N is distinct from $N",
       "$S is distinct from 'a'", "case when $B then $B else $B end", "small >= 0 and small < 5",
     ],
     .int: [
-      "$I + $I", "$I - $I", "$I * $I", "$I // $I", "$I % $I", "$I % 3", "$I // 7", "$I * -3 + 1", "- $I", "abs($I)",
-      "$I + 1 - $I + 2 - 3 + small", "length($S)", "year($T)", "month($T)", "day($T)", "hour($T)", "isodow($T)",
-      "week($T)", "try_cast($S as int)", "$S::int", "$N::int", "$B::int", "coalesce($I, $I)", "nullif($I, $I)",
+      "$I + $I", "$I - $I", "$I * $I", "$I // $I", "$I % $I", "$I % 3", "$I // 7", "$I * -3 + 1", "- $I",
+      "abs($I)",
+      "$I + 1 - $I + 2 - 3 + small", "length($S)", "year($T)", "month($T)", "day($T)", "hour($T)",
+      "isodow($T)",
+      "week($T)", "try_cast($S as int)", "$S::int", "$N::int", "$B::int", "coalesce($I, $I)",
+      "nullif($I, $I)",
       "case when $B then 10 when $B then 30 end", "case $I when 1 then $I else 5 end", "greatest($I, $I)",
       "date_diff('$U', $T, $T)", "round($I, -1)", "sign($N)",
     ],
     .number: [
-      "$N + $N", "$N - $N", "$N * $N", "$N / $N", "$N % $N", "$N // $N", "$I", "round($N, 1)", "floor($N)", "- $N",
-      "coalesce($N, $N)", "try_cast($N as decimal(6,1))", "try_cast($S as float)", "if($B, $N, $N)", "epoch($T)",
+      "$N + $N", "$N - $N", "$N * $N", "$N / $N", "$N % $N", "$N // $N", "$I", "round($N, 1)", "floor($N)",
+      "- $N",
+      "coalesce($N, $N)", "try_cast($N as decimal(6,1))", "try_cast($S as float)", "if($B, $N, $N)",
+      "epoch($T)",
     ],
     .text: [
       "lower($S)", "upper($S)", "trim($S)", "$S || $S", "left($S, $I)", "right($S, $I)", "substr($S, $I, $I)",
@@ -57,14 +65,18 @@ struct RandomExpression {
 
   /// Null rows hold values from the edges of their types, which must do no harm.
   mutating func sheet(rowCount: Int) throws -> Sheet {
-    var sheet = Sheet(batch: Batch([], rowCount: rowCount), zone: try Zone(named: random.pick(["UTC", "+05:30", "Europe/Berlin"])))
+    var sheet = Sheet(
+      batch: Batch([], rowCount: rowCount),
+      zone: try Zone(named: random.pick(["UTC", "+05:30", "Europe/Berlin"])))
     let types: [(String, DataType)] = [
-      ("flag", .bool), ("small", .int), ("tens", .int), ("big", .int), ("real", .float), ("name", .text), ("tag", .text),
+      ("flag", .bool), ("small", .int), ("tens", .int), ("big", .int), ("real", .float), ("name", .text),
+      ("tag", .text),
       ("money", .decimal(precision: 9, scale: 2)), ("digits", .text), ("day", .date), ("clock", .timestamp),
       ("instant", .timestamptz),
     ]
     for (name, type) in types {
-      let values = random.values(of: type, count: rowCount, distinct: 8, nullShare: random.pick([0, 0.3])).map { value in
+      let values = random.values(of: type, count: rowCount, distinct: 8, nullShare: random.pick([0, 0.3])).map
+      { value -> Value in
         switch name {
         case _ where value == .null: value
         case "small": Value.integer(Int64(random.int(-4...9)))

@@ -33,13 +33,17 @@ struct Sheet {
 
   /// The same rows, with each column of strings in a dictionary.
   func coded() throws -> Sheet {
-    Sheet(schema: schema, batch: Batch(try batch.columns.map { try $0.coded() }, rowCount: batch.rowCount), zone: zone)
+    Sheet(
+      schema: schema, batch: Batch(try batch.columns.map { try $0.coded() }, rowCount: batch.rowCount),
+      zone: zone)
   }
 
   /// All that a store could promise about these rows.
   func profiles() throws -> [ColumnProfile] {
     try batch.columns.map { column in
-      let integers = try column.allValues().compactMap { if case .integer(let value) = $0 { value } else { nil } }
+      let integers = try column.allValues().compactMap {
+        if case .integer(let value) = $0 { value } else { nil }
+      }
       return ColumnProfile(
         dictionary: column.dictionary, integerRange: integers.min().map { $0...integers.max()! },
         hasNulls: column.nullCount > 0)

@@ -22,10 +22,12 @@ struct Builtin: Sendable {
     }
   }
 
-  fileprivate static let all = [operators, numberFunctions, textFunctions, patternFunctions, regexFunctions, timeFunctions]
-    .reduce(into: [String: Builtin]()) { all, some in
-      all.merge(some) { _, _ in preconditionFailure("named twice") }
-    }
+  fileprivate static let all = [
+    operators, numberFunctions, textFunctions, patternFunctions, regexFunctions, timeFunctions,
+  ]
+  .reduce(into: [String: Builtin]()) { all, some in
+    all.merge(some) { _, _ in preconditionFailure("named twice") }
+  }
 
   fileprivate static let synonyms = [
     "==": "=", "!=": "<>", "^": "pow", "**": "pow", "power": "pow", "ceiling": "ceil", "log": "log10",

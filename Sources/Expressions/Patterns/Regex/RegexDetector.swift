@@ -43,7 +43,8 @@ struct RegexDetector: ~Copyable {
     var (row, offset, cells) = (Int32(0), 0, table.start)
     while offset < text.count {
       let scalar = text.scalar(at: &offset)
-      let column = scalar < 0x80 ? Int(asciiColumns[Int(scalar)]) : columnStarts.partitionPoint { $0 > scalar } - 1
+      let column =
+        scalar < 0x80 ? Int(asciiColumns[Int(scalar)]) : columnStarts.partitionPoint { $0 > scalar } - 1
       var next = cells[Int(row) &+ column]
       if _slowPath(next < 0) {
         if next == Self.unknown { (next, cells) = (learn(from: row, column: column), table.start) }
@@ -118,7 +119,8 @@ extension RegexProgram {
       case .fork(let first, let second): pending += [first, second]
       case .jump(let target): pending.append(target)
       case .mark: pending.append(index + 1)
-      case .check(let assertion): if assertion.holds(between: before, and: after) { pending.append(index + 1) }
+      case .check(let assertion):
+        if assertion.holds(between: before, and: after) { pending.append(index + 1) }
       case .take, .accept: visit(index, steps[Int(index)])
       }
     }

@@ -22,7 +22,9 @@ private final class CompiledRegex: Sendable {
 
   /// The pattern is a call's second argument.
   init(_ call: Call, optionsAt index: Int, isWhole: Bool = false) throws {
-    let (pattern, options) = (try call.constantText(1, "pattern")!, try call.constantText(index, "options") ?? "")
+    let (pattern, options) = (
+      try call.constantText(1, "pattern")!, try call.constantText(index, "options") ?? ""
+    )
     var flags = Set<Unicode.Scalar>()
     for option in options.unicodeScalars {
       switch option {
@@ -31,12 +33,15 @@ private final class CompiledRegex: Sendable {
       case "m", "n", "p": flags.remove("s")
       case "l": break
       case "g" where call.name == "regexp_replace": break
-      default: throw SheafError.usage("the options are i (any case), s (. takes \\n too), l (literal) and g (replace all)")
+      default:
+        throw SheafError.usage(
+          "the options are i (any case), s (. takes \\n too), l (literal) and g (replace all)")
       }
     }
     let literal = pattern.unicodeScalars.map { "\\x{\(String($0.value, radix: 16))}" }
     let node = try RegexParser.parse(options.contains("l") ? literal.joined() : pattern, flags: flags)
-    program = try RegexProgram(isWhole ? .sequence([.assertion(.textStart), node, .assertion(.textEnd)]) : node)
+    program = try RegexProgram(
+      isWhole ? .sequence([.assertion(.textStart), node, .assertion(.textEnd)]) : node)
     parameters = [.text(pattern), .text(options)]
     replacesAll = options.contains("g")
   }
@@ -71,14 +76,16 @@ extension Builtin {
     let regex = try CompiledRegex(call, optionsAt: 3)
     let number = call.arguments.count > 2 ? try call.integer(2).constantInteger : 0
     guard let group = number.map({ Int($0) }), (0...RegexProgram.lastGroup).contains(group) else {
-      throw SheafError.usage("the group of regexp_extract must be a constant from 0 to \(RegexProgram.lastGroup)")
+      throw SheafError.usage(
+        "the group of regexp_extract must be a constant from 0 to \(RegexProgram.lastGroup)")
     }
     let function = Function(call.name, regex.parameters + [.integer(Int64(group))]) { arguments in
       let texts = arguments.strings(0)
       return regex.withMatcher { detector, locator in
         arguments.makeSubstrings { row in
           let text = texts[row]
-          return text.part(detector.holdsMatch(text) && locator.locate(in: text) ? locator.range(ofGroup: group) : 0..<0)
+          return text.part(
+            detector.holdsMatch(text) && locator.locate(in: text) ? locator.range(ofGroup: group) : 0..<0)
         }
       }
     }
@@ -89,7 +96,8 @@ extension Builtin {
     let regex = try CompiledRegex(call, optionsAt: 3)
     let written = try call.constantText(2, "replacement")!
     let replacement = try Replacement(written, groupCount: regex.groupCount)
-    let function = Function(call.name, regex.parameters + [.text(written)], failure: Arguments.textTooLong) { arguments in
+    let function = Function(call.name, regex.parameters + [.text(written)], failure: Arguments.textTooLong) {
+      arguments in
       let texts = arguments.strings(0)
       return regex.withMatcher { detector, locator in
         arguments.makeBoundedStrings { row, bytes, limit in
@@ -97,7 +105,9 @@ extension Builtin {
           var (copied, next, isFirst) = (0, detector.holdsMatch(text) ? 0 : Int.max, true)
           while next <= text.count, bytes.count <= limit, locator.locate(in: text, from: next) {
             let match = locator.range(ofGroup: 0)
-            next = !regex.replacesAll ? .max : match.isEmpty ? text.offset(after: match.upperBound) : match.upperBound
+            next =
+              !regex.replacesAll
+              ? .max : match.isEmpty ? text.offset(after: match.upperBound) : match.upperBound
             // An empty match right after another does not count.
             guard isFirst || match.upperBound > copied else { continue }
             bytes.append(text.part(copied..<match.lowerBound))

@@ -108,7 +108,8 @@ struct RegexLocator {
           (taskCount, index) = (taskCount &+ 1, index &+ 1)
         case .check(let assertion):
           let before = offset > 0 ? Neighbor(text[offset &- 1]) : .edge
-          guard assertion.holds(between: before, and: offset < text.count ? Neighbor(text[offset]) : .edge) else { break way }
+          guard assertion.holds(between: before, and: offset < text.count ? Neighbor(text[offset]) : .edge)
+          else { break way }
           index &+= 1
         case .take, .accept:
           upcoming.steps[upcoming.count] = Int32(truncatingIfNeeded: index)

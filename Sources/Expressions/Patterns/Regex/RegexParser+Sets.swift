@@ -35,7 +35,8 @@ extension RegexParser {
     let isInverted = (isBraced && take("^")) == (letter == small)
     let name = isBraced ? take { $0 != "}" } : String(try next(orMissing: "a category"))
     guard !isBraced || take("}"), let set = ScalarSet(category: name) else {
-      throw Self.fault("\\p takes a general category such as L, Lu or Nd; for a script, list its range in [...]")
+      throw Self.fault(
+        "\\p takes a general category such as L, Lu or Nd; for a script, list its range in [...]")
     }
     return cased(set, isInverted: isInverted)
   }
@@ -55,13 +56,16 @@ extension RegexParser {
       code = digits.count == 2 ? UInt32(digits, radix: 16) : nil
     case "0"..."7":
       let digits = take(upTo: 2) { ("0"..."7").contains($0) }
-      guard letter == "0" || !digits.isEmpty else { throw Self.fault("referring back to a group is not possible") }
+      guard letter == "0" || !digits.isEmpty else {
+        throw Self.fault("referring back to a group is not possible")
+      }
       code = UInt32(String(letter) + digits, radix: 8)
     default:
       code = letter.isASCII && !ScalarSet.posixClasses["alnum"]!.contains(letter.value) ? letter.value : nil
     }
     guard let scalar = code.flatMap({ Unicode.Scalar($0) }) else {
-      throw Self.fault("\\\(letter.escaped(asASCII: false)) is not a valid escape; write \\\\ for a backslash")
+      throw Self.fault(
+        "\\\(letter.escaped(asASCII: false)) is not a valid escape; write \\\\ for a backslash")
     }
     return scalar
   }
@@ -80,7 +84,9 @@ extension RegexParser {
       let isInverted = take("^")
       let name = take { ("a"..."z").contains($0) }
       if take(":]") {
-        guard let set = ScalarSet.posixClasses[name] else { throw Self.fault("there is no class [:\(name):]") }
+        guard let set = ScalarSet.posixClasses[name] else {
+          throw Self.fault("there is no class [:\(name):]")
+        }
         return cased(set, isInverted: isInverted)
       }
     }

@@ -75,7 +75,9 @@ struct RegexParser {
   }
 
   private mutating func appendAtoms(to items: inout [RegexNode], depth: Int) throws {
-    if try counts() != nil { throw Self.fault("a repetition follows nothing that it can repeat; escape it with \\") }
+    if try counts() != nil {
+      throw Self.fault("a repetition follows nothing that it can repeat; escape it with \\")
+    }
     if take("(") {
       if let group = try group(depth: depth) { items.append(group) }
     } else if take("\\Q") {
@@ -92,7 +94,9 @@ struct RegexParser {
   private mutating func assertion() -> Assertion? {
     if take("^") { return flags.contains("m") ? .lineStart : .textStart }
     if take("$") { return flags.contains("m") ? .lineEnd : .textEnd }
-    let escaped: [(String, Assertion)] = [("\\A", .textStart), ("\\z", .textEnd), ("\\b", .wordEdge), ("\\B", .noWordEdge)]
+    let escaped: [(String, Assertion)] = [
+      ("\\A", .textStart), ("\\z", .textEnd), ("\\b", .wordEdge), ("\\B", .noWordEdge),
+    ]
     return escaped.first { take($0.0) }?.1
   }
 
@@ -123,7 +127,8 @@ struct RegexParser {
 
   private mutating func repeatLast(of items: inout [RegexNode]) throws {
     guard let last = items.last, let (least, most) = try counts() else { return }
-    items[items.count - 1] = .repetition(last, least: least, most: most, isGreedy: take("?") == flags.contains("U"))
+    items[items.count - 1] = .repetition(
+      last, least: least, most: most, isGreedy: take("?") == flags.contains("U"))
   }
 
   /// A brace that does not hold counts is an ordinary character.

@@ -7,7 +7,8 @@ enum Neighbor: Int32 {
   /// Any byte of the character will do.
   @inline(__always)
   init(_ byte: UInt8) {
-    let isWord = (byte | 0x20) &- UInt8(ascii: "a") < 26 || byte &- UInt8(ascii: "0") < 10 || byte == UInt8(ascii: "_")
+    let isWord =
+      (byte | 0x20) &- UInt8(ascii: "a") < 26 || byte &- UInt8(ascii: "0") < 10 || byte == UInt8(ascii: "_")
     self = isWord ? .word : byte == UInt8(ascii: "\n") ? .lineBreak : .other
   }
 }

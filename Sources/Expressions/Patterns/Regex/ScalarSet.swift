@@ -6,7 +6,8 @@ struct ScalarSet: Hashable, Sendable {
   static let word = posixClasses["word"]!
 
   static let posixClasses: [String: ScalarSet] = [
-    "alnum": "09AZaz", "alpha": "AZaz", "ascii": "\0\u{7F}", "blank": "\t\t  ", "cntrl": "\0\u{1F}\u{7F}\u{7F}",
+    "alnum": "09AZaz", "alpha": "AZaz", "ascii": "\0\u{7F}", "blank": "\t\t  ",
+    "cntrl": "\0\u{1F}\u{7F}\u{7F}",
     "digit": "09", "graph": "!~", "lower": "az", "print": " ~", "punct": "!/:@[`{~", "space": "\t\r  ",
     "upper": "AZ", "word": "09AZ__az", "xdigit": "09AFaf",
   ].mapValues(ScalarSet.init(ends:))
@@ -93,7 +94,8 @@ struct ScalarSet: Hashable, Sendable {
     .otherLetter: "Lo", .nonspacingMark: "Mn", .spacingMark: "Mc", .enclosingMark: "Me", .decimalNumber: "Nd",
     .letterNumber: "Nl", .otherNumber: "No", .connectorPunctuation: "Pc", .dashPunctuation: "Pd",
     .openPunctuation: "Ps", .closePunctuation: "Pe", .initialPunctuation: "Pi", .finalPunctuation: "Pf",
-    .otherPunctuation: "Po", .mathSymbol: "Sm", .currencySymbol: "Sc", .modifierSymbol: "Sk", .otherSymbol: "So",
+    .otherPunctuation: "Po", .mathSymbol: "Sm", .currencySymbol: "Sc", .modifierSymbol: "Sk",
+    .otherSymbol: "So",
     .spaceSeparator: "Zs", .lineSeparator: "Zl", .paragraphSeparator: "Zp", .control: "Cc", .format: "Cf",
     .privateUse: "Co",
   ]
