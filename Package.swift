@@ -43,7 +43,9 @@ let package = Package(
     // Reading files.
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
     .target(name: "Compression", dependencies: ["Primitives", "CZlib", "CZstd"]),
+    .target(name: "Reading", dependencies: ["Spelling", "Compression"]),
     .testTarget(name: "CompressionTests", dependencies: ["Compression", "TestSupport"]),
+    .testTarget(name: "ReadingTests", dependencies: ["Reading", "Compression", "TestSupport"]),
     .testTarget(name: "ParsingTests", dependencies: ["Spelling", "TestSupport"]),
 
     // Parquet.

@@ -9,8 +9,13 @@ package struct PowersOfTen: @unchecked Sendable {
 
   /// 10^0 to 10^22, all that a float holds exactly.
   @usableFromInline let exact: UnsafePointer<Double>
+  @usableFromInline let whole: UnsafePointer<UInt64>
   /// The leading 64 bits of each power, rounded down. Indexed by the exponent, which may be negative.
   @usableFromInline let leadingBits: UnsafePointer<UInt64>
+
+  /// 10^0 to 10^18.
+  @inlinable @inline(__always)
+  package func wholePower(_ exponent: Int) -> UInt64 { whole[exponent] }
 
   /// Returns `nil` in the rare cases that need more than 64 bits of the power to decide.
   @inlinable @inline(__always)
@@ -41,6 +46,9 @@ package struct PowersOfTen: @unchecked Sendable {
     exact[0] = 1
     for exponent in 1...22 { exact[exponent] = exact[exponent - 1] * 10 }
     self.exact = UnsafePointer(exact)
+    let whole = UnsafeMutablePointer<UInt64>.allocate(capacity: 19)
+    for exponent in 0...18 { whole[exponent] = UInt64(exact[exponent]) }
+    self.whole = UnsafePointer(whole)
 
     // Powers of five have the same leading bits. The numbers are arrays of words, lowest first.
     let table =

@@ -1,0 +1,240 @@
+// Text is taken in words of 64 bytes, each turned into masks with a bit for each byte.
+#include "sheaf_records.h"
+
+#include <string.h>
+
+#include "dispatch.h"
+
+// The two steps that differ between the instruction sets. They are inlined through these pointers.
+typedef uint64_t (*Find)(const uint8_t *word, uint8_t byte);
+typedef uint64_t (*FindHigh)(const uint8_t *word);
+
+#define EACH_BYTE(byte) (0x0101010101010101u * (uint8_t)(byte))
+
+SHEAF_INLINE uint64_t load(const uint8_t *bytes) {
+  uint64_t eight;
+  memcpy(&eight, bytes, 8);
+  return eight;
+}
+
+SHEAF_INLINE uint64_t gather_high_bits(uint64_t eight) {
+  return (eight & EACH_BYTE(0x80)) * 0x0002040810204081u >> 56;
+}
+
+static inline uint64_t find_portable(const uint8_t *word, uint8_t byte) {
+  uint64_t mask = 0;
+  for (int at = 0; at < 64; at += 8) {
+    uint64_t difference = load(word + at) ^ EACH_BYTE(byte);
+    mask |= gather_high_bits(~(((difference & EACH_BYTE(0x7F)) + EACH_BYTE(0x7F)) | difference)) << at;
+  }
+  return mask;
+}
+
+static inline uint64_t find_high_portable(const uint8_t *word) {
+  uint64_t mask = 0;
+  for (int at = 0; at < 64; at += 8) mask |= gather_high_bits(load(word + at)) << at;
+  return mask;
+}
+
+#if SHEAF_X86
+SHEAF_AVX2 SHEAF_INLINE uint64_t join_high_bits(__m256i first, __m256i second) {
+  return (uint32_t)_mm256_movemask_epi8(first) | (uint64_t)(uint32_t)_mm256_movemask_epi8(second) << 32;
+}
+
+SHEAF_AVX2 static inline uint64_t find_avx2(const uint8_t *word, uint8_t byte) {
+  __m256i wanted = _mm256_set1_epi8((char)byte);
+  return join_high_bits(_mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)word), wanted),
+                        _mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)word + 1), wanted));
+}
+
+SHEAF_AVX2 static inline uint64_t find_high_avx2(const uint8_t *word) {
+  return join_high_bits(_mm256_loadu_si256((const __m256i *)word),
+                        _mm256_loadu_si256((const __m256i *)word + 1));
+}
+#else
+#define find_avx2 find_portable
+#define find_high_avx2 find_high_portable
+#endif
+
+SHEAF_INLINE uint64_t bits_below(ptrdiff_t count) { return count >= 64 ? ~0ull : (1ull << count) - 1; }
+
+// Each bit becomes the parity of the bits up to it: set from an opening quote to just before the closing one.
+SHEAF_INLINE uint64_t between_quotes(uint64_t quotes, bool starts_inside) {
+  for (int distance = 1; distance < 64; distance *= 2) quotes ^= quotes << distance;
+  return starts_inside ? ~quotes : quotes;
+}
+
+SHEAF_INLINE uint64_t find_line_ends(Find find, const uint8_t *bytes, ptrdiff_t offset, ptrdiff_t count) {
+  uint64_t present = bits_below(count - offset);
+  uint64_t feeds = find(bytes + offset, '\n') & present, returns = find(bytes + offset, '\r') & present;
+  if (returns == 0) return feeds;
+  uint64_t next_is_feed = offset + 64 < count && bytes[offset + 64] == '\n';
+  return feeds | (returns & ~(feeds >> 1 | next_is_feed << 63));
+}
+
+static bool starts_field(const uint8_t *bytes, ptrdiff_t at, SheafDialect dialect) {
+  while (dialect.is_padded && at > 0 && bytes[at - 1] == ' ') at--;
+  return at == 0 || bytes[at - 1] == dialect.delimiter || bytes[at - 1] == '\n' || bytes[at - 1] == '\r';
+}
+
+// Goes through a word's quotes one by one, and keeps those that open or close.
+static uint64_t without_stray_quotes(uint64_t quotes, const uint8_t *bytes, ptrdiff_t offset,
+                                     SheafDialect dialect, bool is_inside, uint64_t after_closing) {
+  uint64_t kept = 0;
+  for (; quotes; quotes &= quotes - 1) {
+    uint64_t quote = quotes & -quotes;
+    if (is_inside) {
+      after_closing = quote << 1;
+    } else if (quote != after_closing && !starts_field(bytes, offset + __builtin_ctzll(quote), dialect)) {
+      continue;
+    }
+    kept |= quote;
+    is_inside = !is_inside;
+  }
+  return kept;
+}
+
+typedef struct {
+  uint64_t inside, quotes, after_closing;
+} Quoting;
+
+// Pairs the quotes off, and takes the slow way only if that opens one in the middle of a field.
+SHEAF_INLINE Quoting find_quoting(Find find, SheafRecordScan *scan, const uint8_t *bytes, ptrdiff_t count,
+                                  uint64_t line_ends, SheafDialect dialect) {
+  const uint8_t *word = bytes + scan->offset;
+  uint64_t quotes = find(word, '"') & bits_below(count - scan->offset), carried = scan->is_after_mark;
+  scan->is_after_mark = false;
+  if (quotes == 0) return (Quoting){scan->is_in_quotes ? ~0ull : 0, 0, carried};
+
+  uint64_t inside = between_quotes(quotes, scan->is_in_quotes);
+  uint64_t may_open = (find(word, dialect.delimiter) | line_ends | quotes) << 1 | carried;
+  if (quotes & inside & 1) may_open |= starts_field(bytes, scan->offset, dialect);
+  if (quotes & inside & ~may_open) {
+    quotes = without_stray_quotes(quotes, bytes, scan->offset, dialect, scan->is_in_quotes, carried);
+    inside = between_quotes(quotes, scan->is_in_quotes);
+  }
+  uint64_t closing = quotes & ~inside;
+  scan->is_in_quotes = inside >> 63;
+  scan->is_after_mark = closing >> 63;
+  return (Quoting){inside, quotes, closing << 1 | carried};
+}
+
+SHEAF_INLINE void count_records(SheafRecordScan *scan, uint64_t ends, uint64_t line_ends, ptrdiff_t most) {
+  while (__builtin_popcountll(ends) > most - scan->record_count) ends ^= 1ull << (63 - __builtin_clzll(ends));
+  int unused = __builtin_clzll(ends | 1);
+  ptrdiff_t line_count = scan->line_count + __builtin_popcountll(line_ends << unused);
+  scan->record_end = __builtin_unpredictable(ends != 0) ? scan->offset + 64 - unused : scan->record_end;
+  scan->record_line_count = __builtin_unpredictable(ends != 0) ? line_count : scan->record_line_count;
+  scan->record_count += __builtin_popcountll(ends);
+  scan->line_count += __builtin_popcountll(line_ends);
+}
+
+SHEAF_INLINE void scan_delimited(Find find, FindHigh find_high, SheafRecordScan *state, const uint8_t *bytes,
+                                 ptrdiff_t count, bool is_final, ptrdiff_t most, SheafDialect dialect) {
+  SheafRecordScan scan = *state;
+  for (; scan.offset < (is_final ? count : count - 64) && scan.record_count < most; scan.offset += 64) {
+    uint64_t line_ends = find_line_ends(find, bytes, scan.offset, count);
+    uint64_t inside = find_quoting(find, &scan, bytes, count, line_ends, dialect).inside;
+    scan.may_be_beyond_ascii |= find_high(bytes + scan.offset) != 0;
+    count_records(&scan, line_ends & ~inside, line_ends, most);
+  }
+  *state = scan;
+}
+
+SHEAF_INLINE void scan_json(Find find, FindHigh find_high, SheafRecordScan *state, const uint8_t *bytes,
+                            ptrdiff_t count, bool is_final, ptrdiff_t most) {
+  SheafRecordScan scan = *state;
+  for (; scan.offset < (is_final ? count : count - 64) && scan.record_count < most; scan.offset += 64) {
+    const uint8_t *word = bytes + scan.offset;
+    uint64_t escaped = scan.is_after_mark, backslashes = find(word, '\\');
+    for (uint64_t rest = backslashes; rest; rest &= rest - 1) escaped |= (rest & -rest & ~escaped) << 1;
+    scan.is_after_mark = (backslashes & ~escaped) >> 63;
+    uint64_t inside = between_quotes(find(word, '"') & ~escaped, scan.is_in_quotes);
+    scan.is_in_quotes = inside >> 63;
+
+    uint64_t opening = find(word, '{'), ends = 0;
+    uint64_t braces = (opening | find(word, '}')) & ~inside & bits_below(count - scan.offset);
+    for (; braces; braces &= braces - 1) {
+      uint64_t brace = braces & -braces;
+      scan.depth += brace & opening ? 1 : -1;
+      ends |= scan.depth <= 0 ? brace : 0;
+    }
+    scan.may_be_beyond_ascii |= find_high(word) != 0;
+    count_records(&scan, ends, find_line_ends(find, bytes, scan.offset, count), most);
+  }
+  *state = scan;
+}
+
+// Writes eight places whether or not there are as many, which spares a branch that cannot be predicted.
+SHEAF_INLINE uint64_t write_eight_places(uint64_t mask, ptrdiff_t offset, int32_t *places) {
+#pragma clang loop unroll(full) vectorize(disable)
+  for (int index = 0; index < 8; index++, mask &= mask - 1) {
+    ((volatile int32_t *)places)[index] = (int32_t)(offset + (mask ? __builtin_ctzll(mask) : 64));
+  }
+  return mask;
+}
+
+SHEAF_INLINE SheafFieldIndex index_fields(Find find, const uint8_t *bytes, ptrdiff_t count,
+                                          ptrdiff_t target_count, SheafDialect dialect, int32_t *ends,
+                                          ptrdiff_t most_fields) {
+  SheafRecordScan scan = {0};
+  uint64_t quotes = 0, escapes = 0, text_after_quotes = 0;
+  ptrdiff_t found = 0;
+  for (; scan.offset < count && found <= most_fields; scan.offset += 64) {
+    if (scan.offset >= target_count && scan.record_count > 0) break;
+    const uint8_t *word = bytes + scan.offset;
+    uint64_t line_ends = find_line_ends(find, bytes, scan.offset, count);
+    uint64_t separators = (find(word, dialect.delimiter) & bits_below(count - scan.offset)) | line_ends;
+    Quoting quoting = find_quoting(find, &scan, bytes, count, line_ends, dialect);
+    if (quoting.quotes | quoting.after_closing | quoting.inside) {
+      quotes = 1;
+      escapes |= quoting.after_closing & quoting.quotes;
+      text_after_quotes |= quoting.after_closing & ~(separators | quoting.quotes | find(word, '\r'));
+      separators &= ~quoting.inside;
+      line_ends &= ~quoting.inside;
+    }
+    scan.record_count += __builtin_popcountll(line_ends);
+    int32_t *places = ends + found;
+    found += __builtin_popcountll(separators);
+    do {
+      separators = write_eight_places(separators, scan.offset, places);
+      places += 8;
+    } while (separators);
+  }
+  while (found > 0 && bytes[ends[found - 1]] == dialect.delimiter) found--;
+  return (SheafFieldIndex){scan.record_count, found, quotes != 0, escapes != 0, text_after_quotes != 0};
+}
+
+SHEAF_AVX2 static void scan_delimited_avx2(SheafRecordScan *scan, const uint8_t *bytes, ptrdiff_t count,
+                                           bool is_final, ptrdiff_t most, SheafDialect dialect) {
+  scan_delimited(find_avx2, find_high_avx2, scan, bytes, count, is_final, most, dialect);
+}
+
+void sheaf_scan_delimited(bool avx2, SheafRecordScan *scan, const uint8_t *bytes, ptrdiff_t count,
+                          bool is_final, ptrdiff_t most_records, SheafDialect dialect) {
+  if (avx2) return scan_delimited_avx2(scan, bytes, count, is_final, most_records, dialect);
+  scan_delimited(find_portable, find_high_portable, scan, bytes, count, is_final, most_records, dialect);
+}
+
+SHEAF_AVX2 static void scan_json_avx2(SheafRecordScan *scan, const uint8_t *bytes, ptrdiff_t count,
+                                      bool is_final, ptrdiff_t most) {
+  scan_json(find_avx2, find_high_avx2, scan, bytes, count, is_final, most);
+}
+
+void sheaf_scan_json(bool avx2, SheafRecordScan *scan, const uint8_t *bytes, ptrdiff_t count, bool is_final,
+                     ptrdiff_t most_records) {
+  if (avx2) return scan_json_avx2(scan, bytes, count, is_final, most_records);
+  scan_json(find_portable, find_high_portable, scan, bytes, count, is_final, most_records);
+}
+
+SHEAF_AVX2 static SheafFieldIndex index_fields_avx2(const uint8_t *bytes, ptrdiff_t count,
+                                                    ptrdiff_t target_count, SheafDialect dialect,
+                                                    int32_t *ends, ptrdiff_t most_fields) {
+  return index_fields(find_avx2, bytes, count, target_count, dialect, ends, most_fields);
+}
+
+SheafFieldIndex sheaf_index_fields(bool avx2, const uint8_t *bytes, ptrdiff_t count, ptrdiff_t target_count,
+                                   SheafDialect dialect, int32_t *ends, ptrdiff_t most_fields) {
+  if (avx2) return index_fields_avx2(bytes, count, target_count, dialect, ends, most_fields);
+  return index_fields(find_portable, bytes, count, target_count, dialect, ends, most_fields);
+}

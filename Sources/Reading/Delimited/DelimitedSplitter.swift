@@ -1,0 +1,201 @@
+import Primitives
+
+/// Splits a chunk of delimited text. Every row is checked, whichever columns are requested.
+final class DelimitedSplitter: RecordSplitter {
+  private var source: ChunkText
+  private let dialect: Dialect
+  private let names: [String]
+  /// For each requested column, its place in the file.
+  private let columns: [Int?]
+  private let isExact: Bool
+  private var index: FieldIndex
+  private var blockRange = 0..<0
+  private var rows = GrowingBuffer<FieldIndex.Record>()
+  private var cells = GrowingBuffer<Cell>()
+  private var unquoted = GrowingBuffer<UInt8>()
+  private(set) var findings = Findings()
+
+  init(_ chunk: Chunk, dialect: Dialect, names: [String], columns: [Int?], settings: ReadSettings) {
+    source = ChunkText(chunk)
+    self.dialect = dialect
+    self.names = names
+    self.columns = columns
+    isExact = settings.options.exact
+    // A block of very wide rows must still have enough of them to be worth a loop for each column.
+    let blockBytes = settings.tuning.blockBytes * max(1, names.count / 32)
+    index = FieldIndex(
+      source.text.elements, dialect: dialect, blockBytes: blockBytes, usesAVX2: settings.tuning.usesAVX2)
+  }
+
+  func nextBlock() -> Int? {
+    let start = blockRange.upperBound
+    guard start < source.text.count, findings.error == nil else { return nil }
+    index.index(Bytes(rebasing: source.text.elements[start...]))
+    guard index.summary.record_count > 0 else {
+      findings.error = source.place(at: start).error(brokenRecordProblem(at: start))
+      return nil
+    }
+    blockRange = start..<start + index.byteCount
+    rows.count = 0
+    rows.reserve(index.summary.record_count)
+    cells.reserve(index.summary.record_count)
+    unquoted.reserve(blockRange.count)
+    findRows()
+    if rows.count > 0 {
+      let last = rows[rows.count - 1]
+      findings.total = !isExact && looksLikeTotal(last) ? place(of: last) : nil
+    }
+    return rows.count
+  }
+
+  func cells(ofRequested requested: Int) -> Cells {
+    let (index, rows, column) = (index, rows.start, columns[requested] ?? .max)
+    let cells = Cells(start: self.cells.start, count: self.rows.count)
+    for row in 0..<cells.count {
+      let field =
+        column < rows[row].fieldCount
+        ? index.field(of: rows[row], column: column) : Bytes(start: index.bytes, count: 0)
+      cells[row] = Cell(
+        field.isEmpty ? .null : .field, start: field.baseAddress.unsafelyUnwrapped, count: field.count)
+    }
+    if dialect.isPadded { removePadding(from: cells) }
+    if index.summary.has_quotes { removeQuotes(from: cells) }
+    return cells
+  }
+
+  func place(ofRow row: Int, requested: Int) -> Place {
+    place(of: rows[row], column: columns[requested] ?? 0)
+  }
+
+  private func removePadding(from cells: Cells) {
+    for row in cells.indices {
+      let text = cells[row].text.withoutPadding
+      cells[row] = Cell(text.isEmpty ? .null : .field, text)
+    }
+  }
+
+  private func removeQuotes(from cells: Cells) {
+    let isSimple = !index.summary.has_escapes && !index.summary.has_text_after_quotes
+    var target = unquoted.start
+    for row in cells.indices where cells[row].count > 0 && cells[row].start[0] == .quote {
+      if isSimple {
+        cells[row] = Cell(.field, start: cells[row].start + 1, count: cells[row].count &- 2)
+      } else if let count = cells[row].text.unquote(into: target) {
+        cells[row] = Cell(.field, start: target, count: count)
+        target += count
+      }
+    }
+  }
+
+  private func findRows() {
+    let (index, width, delimiter, rows) = (index, names.count, dialect.delimiter, rows.start)
+    let isPlain =
+      !index.summary.has_text_after_quotes && source.faultOffset >= blockRange.upperBound && !dialect.isFenced
+    var count = 0
+    index.forEachRecord(usualCount: width) { record in
+      let first = index.bytes[index.start(of: record)]
+      if !isPlain || record.fieldCount != width || first == delimiter || first <= .space {
+        guard admits(record) else { return findings.error == nil }
+      }
+      rows[count] = record
+      count &+= 1
+      return true
+    }
+    self.rows.count = count
+  }
+
+  /// Looks closely at an unusual record, and says whether it is a row.
+  private func admits(_ record: FieldIndex.Record) -> Bool {
+    let (count, width, start) = (Int(record.fieldCount), names.count, index.start(of: record))
+    let text = Bytes(start: index.bytes + start, count: Int(record.end) - start)
+    guard count <= FieldIndex.mostFields else { return fail(record, column: nil, tooManyFieldsProblem(nil)) }
+    if !isExact, text.allSatisfy({ $0 == dialect.delimiter || $0 == .space || $0 == .tab }) {
+      findings.note(.blankRow, at: place(of: record))
+      return false
+    }
+    if dialect.isFenced, text.withoutPadding.elementsEqual("```".utf8) { return false }
+    if index.summary.has_text_after_quotes || source.faultOffset < blockRange.upperBound {
+      for column in 0..<count where !isSound(record, column: column) { return false }
+    }
+    if count < width { findings.note(.shortRow, at: place(of: record)) }
+    guard count > width else { return true }
+    let extra = (width..<count).first { column in
+      let field = index.field(of: record, column: column).withoutPadding
+      return isExact || !(field.isEmpty || field.elementsEqual("\"\"".utf8))
+    }
+    if let extra { return fail(record, column: extra, tooManyFieldsProblem(count)) }
+    if !dialect.hasTrailingSeparators { findings.note(.trailingSeparator, at: place(of: record)) }
+    return true
+  }
+
+  private func isSound(_ record: FieldIndex.Record, column: Int) -> Bool {
+    let written = index.field(of: record, column: column)
+    let end = blockRange.lowerBound + index.start(of: record, column: column) + written.count
+    guard end <= source.faultOffset else {
+      findings.error = source.place(at: source.faultOffset).error(
+        column: name(of: column), source.encodingProblem)
+      return false
+    }
+    let field = dialect.isPadded ? written.withoutPadding : written
+    guard field.first == .quote, field.unquote(into: unquoted.start) == nil else { return true }
+    // If the quotes hold a separator, an unclosed quote may have swallowed other fields or rows.
+    guard !field.contains(where: { $0 == dialect.delimiter || $0.isLineEnd }) else {
+      return fail(
+        record, column: column, "the quote that opens this field is not closed at its end; \(Self.quoteCure)")
+    }
+    findings.note(.textAfterQuote, at: place(of: record, column: column))
+    return true
+  }
+
+  private func looksLikeTotal(_ record: FieldIndex.Record) -> Bool {
+    let fields = (0..<Int(record.fieldCount)).lazy.map { self.index.field(of: record, column: $0) }
+    guard names.count > 1, let label = fields.first(where: { $0.contains { $0 > .quote } }) else {
+      return false
+    }
+    let words = String(decoding: label.prefix(32), as: UTF8.self).lowercased().split { !$0.isLetter }
+    return (words.first == "grand" ? words.dropFirst().first : words.first).map(Self.totalWords.contains)
+      ?? false
+  }
+
+  private static let totalWords: Set<Substring> = [
+    "total", "totals", "subtotal", "sum", "summe", "gesamt", "gesamtergebnis", "totale", "totaal", "summa",
+    "suma",
+    "razem", "итого", "合計", "合计",
+  ]
+  private static let quoteCure = "close it, and write a quote inside quotes as \"\""
+
+  private func brokenRecordProblem(at start: Int) -> String {
+    let line = source.text.elements[start...].prefix { $0 != .quote && !$0.isLineEnd }
+    if line.count(where: { $0 == dialect.delimiter }) >= FieldIndex.mostFields {
+      return tooManyFieldsProblem(nil)
+    }
+    switch source.chunk.remainder {
+    case .tooLong(let limitBytes): return Self.tooLongProblem(limitBytes: limitBytes)
+    case .endOfFile: return "a quote in this row is never closed; \(Self.quoteCure)"
+    case nil: return tooManyFieldsProblem(nil)
+    }
+  }
+
+  static func tooLongProblem(limitBytes: Int) -> String {
+    "the row is longer than the limit of \(limitBytes >> 20) MiB; look for a quote that is not closed"
+  }
+
+  private func tooManyFieldsProblem(_ count: Int?) -> String {
+    "the row has \(count ?? FieldIndex.mostFields)\(count == nil ? " or more" : "") fields, but the table has "
+      + "\(counted(names.count, "column")); put quotes around a value that holds the separator, "
+      + "or give --delimiter or --skip"
+  }
+
+  private func fail(_ record: FieldIndex.Record, column: Int?, _ problem: String) -> Bool {
+    findings.error = place(of: record, column: column ?? 0).error(column: column.map(name), problem)
+    return false
+  }
+
+  private func name(of column: Int) -> String {
+    column < names.count ? "\(column + 1) (\(quoted(names[column])))" : "\(column + 1)"
+  }
+
+  private func place(of record: FieldIndex.Record, column: Int = 0) -> Place {
+    source.place(at: blockRange.lowerBound + index.start(of: record, column: column))
+  }
+}

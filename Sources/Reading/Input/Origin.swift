@@ -1,0 +1,80 @@
+import Compression
+import Glibc
+import Primitives
+
+/// Where a file's bytes come from. They can be read any number of times, and a file on disk is open
+/// only meanwhile.
+enum Origin {
+  /// Only the bytes that were there at first are read, so that all passes over a growing log agree.
+  case path(String, byteCount: Int)
+  case descriptor(OpenFile, range: Range<Int>)
+  case pipe(Spool)
+
+  init(_ file: OpenFile, path: String?, job: Job, tuning: ReadTuning) {
+    // The files in /proc claim to be empty.
+    guard let byteCount = file.byteCount, byteCount > 0 else {
+      self = .pipe(Spool(file, memoryBytes: tuning.spoolBytes, temporaryFolder: job.temporaryFolder))
+      return
+    }
+    let start = min(byteCount, max(0, lseek(file.descriptor, 0, SEEK_CUR)))
+    self = path.map { .path($0, byteCount: byteCount) } ?? .descriptor(file, range: start..<byteCount)
+  }
+
+  var byteCount: Int? {
+    switch self {
+    case .path(_, let byteCount): byteCount
+    case .descriptor(_, let range): range.count
+    case .pipe(let spool): spool.finalByteCount
+    }
+  }
+
+  func open() throws -> OriginStream {
+    switch self {
+    case .path(let path, let byteCount):
+      return try Origin.descriptor(OpenFile(path: path), range: 0..<byteCount).open()
+    case .pipe(let spool): return OriginStream(spool.read)
+    case .descriptor(let file, let range):
+      return OriginStream { target, count, offset in
+        let wanted = min(count, range.count - offset)
+        guard try file.read(into: target, count: wanted, at: range.lowerBound + offset) == wanted else {
+          throw SheafError.data("\(file.name) became shorter while it was being read; try again")
+        }
+        return wanted
+      }
+    }
+  }
+
+  /// All the bytes in a file without a name, for readers that do not go from front to back.
+  func copyToTemporaryFile(in folder: String) throws -> OpenFile {
+    let (stream, file) = (try open(), try OpenFile.temporary(in: folder))
+    let step = Buffer<UInt8>(uninitialized: 1 << 20)
+    while case let count = try stream.read(into: step.start, count: step.count), count > 0 {
+      try file.write(step.slice(0..<count))
+    }
+    return file
+  }
+}
+
+/// One pass over an `Origin`.
+final class OriginStream: ByteStream {
+  typealias Read = (_ target: UnsafeMutablePointer<UInt8>, _ count: Int, _ offset: Int) throws -> Int
+
+  private let readAtOffset: Read
+  private(set) var offset = 0
+
+  init(_ read: @escaping Read) { readAtOffset = read }
+
+  func read(into target: UnsafeMutablePointer<UInt8>, count: Int) throws -> Int {
+    let readCount = try readAtOffset(target, count, offset)
+    offset += readCount
+    return readCount
+  }
+}
+
+extension ByteStream {
+  /// The next bytes, up to `count` of them.
+  func read(upTo count: Int) throws -> Buffer<UInt8> {
+    let bytes = Buffer<UInt8>(uninitialized: count)
+    return bytes.slice(0..<(try read(into: bytes.start, count: count)))
+  }
+}

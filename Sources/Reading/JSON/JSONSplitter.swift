@@ -1,0 +1,63 @@
+import Columns
+import Primitives
+
+/// Splits a chunk of JSON objects into the cells of the requested keys.
+final class JSONSplitter: RecordSplitter {
+  private var parser: JSONParser
+  private var keys = StringInterner(reservingNull: false)
+  /// For each requested column, which of the `keys` it is. A column that the file lacks has the slot
+  /// after the last, which stays null.
+  private let slots: [Int]
+  private let blockRows: Int
+  /// A run of `blockRows` for each slot.
+  private let cells: Buffer<Cell>
+  private let offsets: Buffer<Int32>
+  private var rowCount = 0
+
+  /// `names` has `nil` for a requested column that the file lacks.
+  init(_ chunk: Chunk, isArray: Bool, names: [String?], tuning: ReadTuning) {
+    parser = JSONParser(chunk, isArray: isArray)
+    var present = StringArrayBuilder()
+    for case let name? in names {
+      present.bytes.append(name)
+      present.endString()
+    }
+    var codes = keys.codes(for: present.contents).makeIterator()
+    let keyCount = keys.count
+    slots = names.map { $0 == nil ? keyCount : Int(codes.next()!) }
+    blockRows = max(
+      1, min(chunk.recordCount, max(tuning.blockBytes / 1024, tuning.blockBytes / 8 / (keyCount + 1))))
+    cells = Buffer(uninitialized: blockRows * (keyCount + 1))
+    offsets = Buffer(uninitialized: cells.count)
+  }
+
+  var findings: Findings { parser.findings }
+
+  func nextBlock() -> Int? {
+    guard parser.findings.error == nil else { return nil }
+    let (cells, offsets, blockRows) = (cells.start, offsets.start, blockRows)
+    cells.update(repeating: Cell(.null, start: parser.source.text.start, count: 0), count: self.cells.count)
+    var (row, repeats) = (0, [Int]())
+    func visit(name: Bytes, value: Cell, offset: Int) {
+      guard let code = keys.existingCode(for: name) else { return }
+      let index = Int(code) &* blockRows &+ row
+      if cells[index].kind != .null { repeats.append(offset) }
+      (cells[index], offsets[index]) = (value, Int32(truncatingIfNeeded: offset))
+    }
+    while row < blockRows, parser.readRecord(visit: visit) { row += 1 }
+    for offset in repeats {
+      let place = parser.source.place(at: offset)
+      parser.findings.note(.repeatedKey, at: place)
+    }
+    rowCount = row
+    return row == 0 ? nil : row
+  }
+
+  func cells(ofRequested index: Int) -> Cells {
+    Cells(start: cells.start + slots[index] * blockRows, count: rowCount)
+  }
+
+  func place(ofRow row: Int, requested index: Int) -> Place {
+    parser.source.place(at: Int(offsets[slots[index] * blockRows + row]))
+  }
+}

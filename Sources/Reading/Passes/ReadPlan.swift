@@ -1,0 +1,66 @@
+import Columns
+import Primitives
+
+/// What is known about one request before any row is read.
+final class ReadPlan {
+  let source: CombinedSource
+  let request: ReadRequest
+  let job: Job
+  let tuning: ReadTuning
+  /// The requested columns, without those that a typed member left out as unreadable.
+  let columns: [Int]
+  let rules: [ColumnRules]
+
+  init(_ source: CombinedSource, request: ReadRequest, job callersJob: Job) throws {
+    // Typed members are opened several times, and say the same each time.
+    var job = callersJob
+    let said = Locked(Set<String>())
+    job.notify = { notice in if said.withLock({ $0.insert(notice).inserted }) { callersJob.notify(notice) } }
+    self.source = source
+    self.request = request
+    self.job = job
+    tuning = source.settings.tuning.fitted(to: job).fitted(toColumnCount: source.columnNames.count)
+
+    var (storedTypes, readable, hasSemicolons) = ([Int: DataType](), Set<Int>(), false)
+    for (member, own) in zip(source.members, source.ownColumns) {
+      switch member {
+      case .text(let file):
+        readable.formUnion(request.columns.lazy.filter { own[$0] != nil })
+        hasSemicolons = hasSemicolons || file.hasSemicolons
+      case .typed(let typed, _, _):
+        let stream = try TypedStream(typed, columns: request.columns.map { own[$0] }, like: request, job: job)
+        for case (let column, let type?) in zip(request.columns, stream.types) {
+          storedTypes[column] = storedTypes[column]?.agreed(with: type) ?? type
+          readable.insert(column)
+        }
+      }
+    }
+    columns = request.columns.filter(readable.contains)
+    let options = source.settings.options
+    let context = TimeContext(zone: options.timeZone, pattern: source.settings.datePattern)
+    let existingNames = request.existingTypes.keys.sorted()
+    rules = columns.map { column in
+      let name = source.columnNames[column]
+      let existing =
+        request.existingTypes[name]
+        ?? existingNames.indexOfColumn(name).flatMap { request.existingTypes[existingNames[$0]] }
+      return ColumnRules(
+        name: name, declaredType: source.declaredTypes[column], storedType: storedTypes[column],
+        existingType: existing, options: options, context: context, hasSemicolons: hasSemicolons)
+    }
+  }
+
+  /// A member's own index of each requested column.
+  func ownColumns(ofMember member: Int) -> [Int?] { columns.map { source.ownColumns[member][$0] } }
+
+  /// Gives a member's vectors the types that all members agree on. `nil` stands for a missing column.
+  func batch(of vectors: [Vector?], rowCount: Int, member: Int, schema: Schema) throws -> Batch {
+    let columns = try zip(vectors, schema).map { vector, field in
+      try vector?.converted(
+        to: field.type, zone: source.settings.options.timeZone, column: field.name,
+        source: source.members[member].name)
+        ?? Vector(field.type, repeating: .null, count: rowCount)
+    }
+    return Batch(columns, rowCount: rowCount)
+  }
+}

@@ -1,0 +1,20 @@
+import Spelling
+
+/// The `reading` flags, as typed. `openSources` checks them.
+package struct ReadOptions: Sendable {
+  package var inputFormat: String?
+  package var delimiter: String?
+  package var noHeader = false
+  package var skip: Int?
+  /// One for each `--null`.
+  package var nulls: [String] = []
+  package var encoding: String?
+  /// One for each `--types`, such as `price=decimal(9,2),zip=text`.
+  package var types: [String] = []
+  package var dateFormat: String?
+  package var decimalComma = false
+  package var timeZone = Zone.utc
+  package var exact = false
+
+  package init() {}
+}

@@ -1,0 +1,65 @@
+import Columns
+import Primitives
+
+/// Files and stores, one after another, with their columns matched by name.
+struct CombinedSource: RowSource {
+  let members: [Member]
+  let settings: ReadSettings
+  /// In the order in which they first appear.
+  private(set) var columnNames: [String] = []
+  /// For each member, its own index of each column that it has.
+  private(set) var ownColumns: [[Int: Int]] = []
+  private(set) var declaredTypes: [Int: DataType] = [:]
+
+  init(_ members: [Member], settings: ReadSettings, notices: inout NoticeList) throws {
+    self.members = members
+    self.settings = settings
+    for (index, member) in members.enumerated() {
+      let isLikeLast = index > 0 && member.columnNames == members[index - 1].columnNames
+      ownColumns.append(isLikeLast ? ownColumns[index - 1] : match(member.columnNames))
+      guard columnNames.count <= maximumColumnCount else {
+        throw SheafError.data(
+          "with \(member.name), the sources have more than \(maximumColumnCount) columns, which is the limit; "
+            + "read fewer of them together")
+      }
+    }
+    for (member, own) in zip(members, ownColumns) where own.count < columnNames.count && !own.isEmpty {
+      let missing = columnNames.indices.filter { own[$0] == nil }.map { quoted(columnNames[$0]) }
+      notices.add("no column \(listed(missing)), so null is read there", about: member.name)
+    }
+    for (name, type) in settings.declaredTypes {
+      guard let column = columnNames.indexOfColumn(name) else {
+        throw SheafError.usage("--types: \(columnNames.describeMissingColumn(name))")
+      }
+      declaredTypes[column] = type
+    }
+  }
+
+  func read<Result>(_ request: ReadRequest, job: Job, consume: (BatchStream) throws -> Result) throws
+    -> Result
+  {
+    try SpeculativeRead(ReadPlan(self, request: request, job: job)).run(consume)
+  }
+
+  /// A name matches exactly, or else in another letter case if only one that is still free does.
+  private mutating func match(_ names: [String]) -> [Int: Int] {
+    let known = Dictionary(grouping: columnNames.indices) { columnNames[$0].lowercased() }
+    var own: [Int: Int] = [:]
+    let unmatched = names.indices.filter { index in
+      let exact = known[names[index].lowercased()]?.first {
+        own[$0] == nil && columnNames[$0] == names[index]
+      }
+      if let exact { own[exact] = index }
+      return exact == nil
+    }
+    for index in unmatched {
+      if let alike = known[names[index].lowercased()], alike.count == 1, own[alike[0]] == nil {
+        own[alike[0]] = index
+      } else {
+        own[columnNames.count] = index
+        columnNames.append(names[index])
+      }
+    }
+    return own
+  }
+}

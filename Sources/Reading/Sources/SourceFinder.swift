@@ -1,0 +1,146 @@
+import Columns
+import Primitives
+
+/// Opens files, folders, globs, stores and `-` as one source, whose columns are matched by name.
+///
+/// `openOther` is asked first about every file and folder, and answers for those that have types of
+/// their own. Such a source's stream must stay usable after `consume` has returned it.
+package func openSources(
+  _ arguments: [String], options: ReadOptions, job: Job, tuning: ReadTuning = ReadTuning(),
+  standardInput: OpenFile = .standardInput, openOther: (_ path: String) throws -> (any RowSource)?
+) throws -> any RowSource {
+  guard !arguments.isEmpty else {
+    throw SheafError.usage("name a file, a folder or a store, or - for standard input")
+  }
+  guard arguments.count(where: { $0 == "-" }) <= 1 else {
+    throw SheafError.usage("standard input can be read only once; give - once")
+  }
+  var finder = SourceFinder(settings: try ReadSettings(options, tuning: tuning.fitted(to: job)), job: job)
+  for argument in arguments {
+    if argument == "-" {
+      try finder.addStream(standardInput, openOther: openOther)
+    } else {
+      try finder.add(argument, openOther: openOther)
+    }
+  }
+  defer { finder.notices.send(to: job) }
+  if finder.members.count == 1, options.types.isEmpty, case .typed(let source, _, nil) = finder.members[0] {
+    return source
+  }
+  return try CombinedSource(finder.members, settings: finder.settings, notices: &finder.notices)
+}
+
+/// One of the things that a source is made of.
+enum Member {
+  case text(TextFile)
+  /// A store or a Parquet file. One that came through a pipe lies in a temporary `copy`.
+  case typed(any RowSource, name: String, copy: OpenFile?)
+
+  var name: String {
+    switch self {
+    case .text(let file): file.input.name
+    case .typed(_, let name, _): name
+    }
+  }
+
+  var columnNames: [String] {
+    switch self {
+    case .text(let file): file.columnNames
+    case .typed(let source, _, _): source.columnNames
+    }
+  }
+}
+
+private struct SourceFinder {
+  typealias OpenOther = (_ path: String) throws -> (any RowSource)?
+
+  let settings: ReadSettings
+  let job: Job
+  var members: [Member] = []
+  var notices = NoticeList()
+
+  mutating func add(_ argument: String, openOther: OpenOther) throws {
+    let isPattern = Paths.kind(of: argument) == nil && Paths.isPattern(argument)
+    let paths = isPattern ? try Paths.matches(of: argument) : [argument]
+    guard !paths.isEmpty else {
+      throw SheafError.data("no file matches \(argument); check the pattern and the folder")
+    }
+    for path in paths {
+      let kind = Paths.kind(of: path)
+      if kind == .stream {
+        try addStream(OpenFile(path: path), openOther: openOther)
+      } else if kind != nil, let source = try openOther(path) {
+        members.append(.typed(source, name: path, copy: nil))
+      } else if kind == .folder {
+        try addFolder(path, openOther: openOther)
+      } else {
+        try addTextFile(path)
+      }
+    }
+  }
+
+  /// A pipe can be read only once, so `openOther` gets a copy, and only of Parquet.
+  mutating func addStream(_ file: OpenFile, openOther: OpenOther) throws {
+    let origin = Origin(file, path: nil, job: job, tuning: settings.tuning)
+    if try origin.open().read(upTo: 5).elementsEqual(Array("PAR1".utf8) + [0x15]) {
+      let copy = try origin.copyToTemporaryFile(in: job.temporaryFolder)
+      if let source = try openOther("/proc/self/fd/\(copy.descriptor)") {
+        return members.append(.typed(source, name: file.name, copy: copy))
+      }
+    }
+    try addText(name: file.name, origin: origin)
+  }
+
+  /// Takes the stores and the files with a known extension; if there are none, all files.
+  private mutating func addFolder(_ folder: String, openOther: OpenOther) throws {
+    let found = try contents(of: folder, openOther: openOther)
+    guard !found.isEmpty else { throw SheafError.data("the folder \(folder) holds no files to read") }
+    let hasKnownKinds = found.contains { $0.source != nil || FileFormat(path: $0.path) != nil }
+    for (path, source) in found {
+      if let source {
+        members.append(.typed(source, name: path, copy: nil))
+      } else if !hasKnownKinds || FileFormat(path: path) != nil {
+        try addTextFile(path)
+      } else {
+        notices.add("left out for want of a known extension; name a file itself to read it", about: path)
+      }
+    }
+  }
+
+  private mutating func contents(of folder: String, openOther: OpenOther) throws -> [(
+    path: String, source: (any RowSource)?
+  )] {
+    var found: [(path: String, source: (any RowSource)?)] = []
+    for name in try Paths.names(in: folder) {
+      let path = Paths.joining(folder, name)
+      let kind = Paths.kind(of: path)
+      // Spark and Hadoop keep their own things under such names.
+      if name.hasPrefix("_"), kind == .folder || FileFormat(path: name) == nil { continue }
+      if kind == .file || kind == .folder, let source = try openOther(path) {
+        found.append((path, source))
+      } else if Paths.kind(of: path, followingLinks: false) == .folder {
+        found += try contents(of: path, openOther: openOther)
+      } else if kind == .file || kind == nil {
+        found.append((path, nil))
+      } else {
+        notices.add(
+          "left out as a link to a folder, a pipe or a device; name it itself to read it", about: path)
+      }
+    }
+    return found
+  }
+
+  private mutating func addTextFile(_ path: String) throws {
+    try addText(
+      name: path, origin: Origin(OpenFile(path: path), path: path, job: job, tuning: settings.tuning))
+  }
+
+  private mutating func addText(name: String, origin: Origin) throws {
+    guard settings.format ?? FileFormat(path: name) != .parquet else {
+      throw SheafError.data(
+        "\(name) is not a whole Parquet file; get it anew, or give its format with --input-format")
+    }
+    members.append(
+      .text(try TextFile(name: name, origin: origin, settings: settings, job: job, notices: &notices)))
+  }
+}

@@ -1,0 +1,54 @@
+/// A set of a column's interpretations: a bit for each, the preferred one lowest.
+struct Candidates: Equatable, Sequence, IteratorProtocol {
+  private var bits: UInt32
+
+  init(count: Int) { bits = (1 << count) &- 1 }
+
+  var isEmpty: Bool { bits == 0 }
+  var first: Int? { isEmpty ? nil : bits.trailingZeroBitCount }
+
+  mutating func remove(_ index: Int) { bits &= ~(1 << index) }
+
+  func intersection(_ other: Self) -> Self {
+    var both = self
+    both.bits &= other.bits
+    return both
+  }
+
+  mutating func next() -> Int? {
+    defer { bits &= bits &- 1 }
+    return first
+  }
+}
+
+/// A cell that rules out some interpretations.
+struct Witness: Equatable {
+  let place: Place
+  /// In quotes, as messages show it.
+  let value: String
+  let isJSONString: Bool
+  let resemblesDate: Bool
+  /// What it leaves of the interpretations that its chunk still had.
+  let survivors: Candidates
+}
+
+/// What a column's values say about its type. Cells only ever rule interpretations out, so the result
+/// does not depend on how the file was cut into chunks.
+struct Evidence {
+  private(set) var survivors: Candidates
+  /// The last cell that ruled anything out, or else the first value.
+  private(set) var witness: Witness?
+  /// The interpretation that was preferred until then. `nil` if the witness is the first value.
+  private(set) var overruled: Int?
+
+  init(candidateCount: Int) { survivors = Candidates(count: candidateCount) }
+
+  var hasValue: Bool { witness != nil }
+
+  /// Witnesses must come in the order of the rows.
+  mutating func hear(_ next: Witness) {
+    let remaining = survivors.intersection(next.survivors)
+    guard remaining != survivors || !hasValue else { return }
+    (overruled, witness, survivors) = (hasValue ? survivors.first : nil, next, remaining)
+  }
+}

@@ -1,0 +1,132 @@
+import Columns
+import Primitives
+import TestSupport
+import Testing
+
+@Suite struct DialectTests {
+  @Test func aSpreadsheetsExport() throws {
+    let read = try Reader().read(
+      "\u{FEFF}Sales report;\r\n;\r\n\"team\";\"pts\"\r\nred;3,5\r\n\r\nblue;4,25\r\nred;5,0\r\n;\r\n")
+    #expect(read.names == ["team", "pts"])
+    #expect(read.rows == [["red", 3.5], ["blue", 4.25], ["red", 5.0]])
+    #expect(
+      read.says("skipped 2 lines") && read.says("2 empty rows, the first on line 5") && read.says("\";\""))
+  }
+
+  @Test(arguments: [
+    "k,n\na,1\nb,2", "k\tn\na\t1\nb\t2\n", "k;n\ra;1\rb;2\r", "k|n\r\na|1\nb|2\r\n\r\n",
+    "sep=:\nk:n\na:1\nb:2\n",
+    "k, n\na , 1\n \"b\" , 2\n", "k ,n \na,1\nb,2\n", "k,n,\na,1,\nb,2,\n", "k,n\na,1,\nb,2,,\n",
+    "\n\nk,n\n,\na,1\n  \n , \nb,2\n", "Report\nk,n\na,1\nb,2\n", "# By me, today\n# More\nk,n\na,1\nb,2\n",
+    "```csv\nk,n\na,1\nb,2\n```\n", "\"k\",\"n\",\"\"\n\"a\",\"1\",\"\"\n\"b\" ,\"2\",\"\"\n",
+    "Sales, by team\nk;n\na;1\nb;2\n",
+  ])
+  func oneTableInManyForms(text: String) throws {
+    let read = try Reader().read(text)
+    #expect(read.names == ["k", "n"])
+    #expect(read.rows == [["a", 1], ["b", 2]])
+  }
+
+  @Test func aHeaderIsNotTakenForATitle() throws {
+    #expect(try Reader().read(",a\nfoo,x\nbar,y\n").names == ["column0", "a"])
+    #expect(try Reader().read("tags\na;b\nc;d\n").firstColumn == ["a;b", "c;d"])
+    #expect(try Reader().read("amount\n3,5\n4,25\n").firstColumn == [3.5, 4.25])
+    #expect(try Reader().read("Price, net;Cost, net\n1,5;2,5\n").rows == [[1.5, 2.5]])
+    #expect(try Reader().read("a || b,count\nx,1\n").names == ["a || b", "count"])
+    #expect(Reader().refusal(of: "name\nSmith, John\nDoe, Jane\n").contains("line 2"))
+    #expect(Reader().refusal(of: "k,v\na,x,y\nb,z,w\n").contains("line 2"))
+    #expect(
+      try Reader().read("Births\n\ncountry,2019,2020\nPeru,1,2\n").names == ["country", "2019", "2020"])
+    #expect(try Reader().read("Report,,,\nBy,Bob,,\n\na,b,c,d\n1,2,3,4\n").names == ["a", "b", "c", "d"])
+  }
+
+  @Test func flagsOverrideTheGuesses() throws {
+    #expect(try Reader { $0.skip = 0 }.read("Report,\nk,n\na,1\n").names == ["Report", "column1"])
+    #expect(try Reader { $0.skip = 2 }.read("\"odd\r\nk,n\rx,y\n1,2\n").names == ["x", "y"])
+    #expect(try Reader { $0.noHeader = true }.read("1,2\n3,4\n").rows == [[1, 2], [3, 4]])
+    #expect(try Reader { $0.delimiter = "space" }.read("a,b c\n1,x 2\n").rows == [["1,x", 2]])
+    #expect(try Reader { $0.inputFormat = "tsv" }.read("a,b\n1,x\n").names == ["a,b"])
+    #expect(Reader { $0.delimiter = "::" }.refusal(of: "a\n").contains("--delimiter"))
+    #expect(try Reader().read("1,2\n3,4\n").says("--no-header"))
+  }
+
+  @Test func exactSkipsAndTrimsNothing() throws {
+    let exact = Reader { $0.exact = true }
+    #expect(try exact.read("a\n\n1\n\n").firstColumn == [.null, 1, .null])
+    let read = try exact.read("a, b,\"\"\n,,\n\"1,5\", 2,\n")
+    #expect(read.names == ["a", " b", "column2"])
+    #expect(read.rows == [[.null, .null, .null], ["1,5", " 2", .null]])
+  }
+
+  @Test func repeatedNamesTakeNoRealName() throws {
+    #expect(
+      try Reader().read("k,amt,amt,amt_1,,column4\np,1,2,3,4,5\n").names == [
+        "k", "amt", "amt_2", "amt_1", "column4_1", "column4",
+      ])
+  }
+
+  @Test func oddRowsAreReadAndMentioned() throws {
+    let read = try Reader().rowByRow.read("k,n\n5\" nail,1\n\"Q\" tips,2\nshort\nTotal,3\n\n")
+    #expect(read.rows == [["5\" nail", 1], ["\"Q\" tips", 2], ["short", .null], ["Total", 3]])
+    #expect(
+      read.says("1 short row") && read.says("closing quote")
+        && read.says("line 5 of t.csv looks like a total"))
+    #expect(try Reader().rowByRow.read("k,n\nTotal,3\na,1\n").notices == [])
+  }
+
+  @Test func noRowsIsAnAnswer() throws {
+    let read = try Reader().read("k,v\n")
+    #expect(read.names == ["k", "v"] && read.rows == [])
+    #expect(try Reader().read("").says("empty"))
+  }
+
+  @Test(arguments: [false, true]) func errorsNameThePhysicalLine(isRowByRow: Bool) {
+    var reader = isRowByRow ? Reader().rowByRow : Reader()
+    reader.columns = []
+    #expect(
+      reader.refusal(of: "k,v\na,1\nb,2,3\nc,4,5\n").hasPrefix(
+        "t.csv, line 3, column 3: the row has 3 fields"))
+    #expect(reader.refusal(of: "k,v\n\"a\r\nb\",1\n\"c\nd\",2,3\n").hasPrefix("t.csv, line 5, column 3"))
+    #expect(reader.refusal(of: "k,v\na,1\nb,\"2\nc,3\n").hasPrefix("t.csv, line 3: a quote"))
+    #expect(
+      reader.refusal(of: "k,v\n\"a,1\n\"b\",2\n").hasPrefix("t.csv, line 2, column 1 (\"k\"): the quote"))
+    #expect(reader.refusal(of: "\"k,v\na,1\n").hasPrefix("t.csv, line 1: a quote"))
+  }
+
+  @Test func limitsAreRefused() throws {
+    let names = (0...maximumColumnCount).map { "c\($0)" }
+    #expect(Reader().refusal(of: names.joined(separator: ",")).contains("16384 columns"))
+    #expect(Reader().refusal(of: String(repeating: "a,", count: 40_000)).contains("16384 columns"))
+    #expect(Reader().refusal(of: "a,b\n1,2\n" + String(repeating: ",", count: 50_000)).contains("line 3"))
+    var reader = Reader()
+    reader.columns = [maximumColumnCount - 1]
+    #expect(try reader.read(names.dropLast().joined(separator: ",") + "\n1\n").rows == [[.null]])
+    (reader.columns, reader.tuning.mostRowBytes) = (nil, 1000)
+    #expect(try reader.read("a\n1\n" + String(repeating: "x", count: 990) + "\n2\n").rows.count == 3)
+    #expect(
+      reader.refusal(of: "a\n1\n" + String(repeating: "x", count: 1200) + "\n2\n").contains(
+        "line 3: the row is longer"))
+  }
+
+  @Test(arguments: [false, true]) func encodingsAreFoundOrRefused(isRowByRow: Bool) throws {
+    let reader = isRowByRow ? Reader().rowByRow : Reader()
+    let text = "city\tn\nBern\t1\nZürich €😀\t2\n"
+    let little = text.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
+    let big = text.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }
+    for bytes in [[0xFF, 0xFE] + little, [0xFE, 0xFF] + big, little, big] {
+      #expect(try reader.read(bytes).firstColumn == ["Bern", "Zürich €😀"])
+    }
+    #expect(reader.refusal { try reader.read(little + [0x00, 0xD8]) }.contains("line 4"))
+
+    let windows = Array("k,n\na,1\nZ".utf8) + [0xFC, 0x80] + ",2\n".utf8
+    #expect(try reader.read(windows).firstColumn == ["a", "Zü€"])
+    #expect(try reader.read(windows).says("Windows-1252"))
+    #expect(try reader.read([0xE9, 10, 0xE8]).names == ["é"])
+    #expect(reader.refusal { try reader.read(windows + "é,3\n".utf8) }.hasPrefix("t.csv, line 4, column 1"))
+    #expect(
+      reader.refusal { try reader.read("k,n\né,1\nb,".utf8 + [0xFC]) }.hasPrefix("t.csv, line 3, column 2"))
+    #expect(reader.refusal { try reader.read([0x50, 0x4B, 3, 4, 0]) }.contains("Excel"))
+    #expect(try Reader { $0.encoding = "cp1251" }.read([0x6B, 10, 0xE4, 0xE0]).firstColumn == ["да"])
+    #expect(Reader { $0.encoding = "klingon" }.refusal(of: "a\n").contains("not known"))
+  }
+}
