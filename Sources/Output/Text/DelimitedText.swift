@@ -27,62 +27,48 @@ struct DelimitedText {
     return TextDocument(opening: header, textWithoutItems: header, pieces: pieces)
   }
 
-  private func cells(of vector: Vector) throws -> StringArray {
-    let strings = try vector.spelled(in: zone).strings()
-    guard vector.type == .text || vector.type == .binary else { return strings }
-    return isPlain(strings, validity: vector.validity) ? strings : quoted(strings, validity: vector.validity)
+  private func cells(of vector: Vector) throws -> Spellings {
+    let spellings = try vector.spellings(in: zone)
+    guard vector.type == .text || vector.type == .binary else { return spellings }
+    defer { withExtendedLifetime(spellings) {} }
+    let (texts, isValid) = (spellings.texts, vector.validity?.start)
+    let isPlain = !isForExcel && texts.indices.allSatisfy { isValid?[$0] == 0 || !needsQuotes(texts[$0]) }
+    return isPlain ? spellings : Spellings(quoted(texts, validity: vector.validity))
   }
 
-  /// Whether every string can be written as it is.
-  private func isPlain(_ strings: StringArray, validity: Validity?) -> Bool {
-    guard !isForExcel, !hasSpecialByte(strings.usedBytes.elements) else { return false }
-    let isValid = validity?.start
-    for row in 0..<strings.count {
-      if isValid?[row] == 0 ? !strings[row].isEmpty : Self.hasUnclearEnds(strings[row]) { return false }
-    }
-    return true
-  }
-
-  private func quoted(_ strings: StringArray, validity: Validity?) -> StringArray {
+  private func quoted(_ texts: Buffer<Bytes>, validity: Validity?) -> StringArray {
     let quote = UInt8(ascii: "\"")
-    var cells = StringArrayBuilder(capacity: strings.count, byteCapacity: strings.usedBytes.count)
-    for row in 0..<strings.count {
+    var cells = StringArrayBuilder(capacity: texts.count, byteCapacity: texts.reduce(0) { $0 + $1.count + 2 })
+    for (row, text) in texts.enumerated() {
       defer { cells.endString() }
       guard validity?[row] != 0 else { continue }
-      let text = strings[row]
-      // A spreadsheet may split at semicolons or tabs too, and what follows one could be a formula.
-      let needsQuotes =
-        Self.hasUnclearEnds(text) || hasSpecialByte(text)
-        || isForExcel && text.hasByte { $0.matches(";") | $0.matches("\t") | $0.matches(",") }
-      if needsQuotes { cells.bytes.append(quote) }
+      // A spreadsheet may split at any of these, and what follows could be a formula.
+      let isQuoted =
+        needsQuotes(text) || isForExcel && text.hasByte { $0.match(";") .| $0.match("\t") .| $0.match(",") }
+      if isQuoted { cells.bytes.append(quote) }
       if isForExcel, Self.startsLikeFormula(text) { cells.bytes.append(UInt8(ascii: "'")) }
-      if needsQuotes {
+      if isQuoted, text.hasByte(where: { $0.match("\"") }) {
         for byte in text {
           if byte == quote { cells.bytes.append(quote) }
           cells.bytes.append(byte)
         }
-        cells.bytes.append(quote)
       } else {
         cells.bytes.append(contentsOf: text)
       }
+      if isQuoted { cells.bytes.append(quote) }
     }
     return cells.contents
   }
 
-  @inline(__always)
-  private func hasSpecialByte(_ text: Bytes) -> Bool {
-    let delimiter = UInt8(ascii: delimiter)
-    return text.hasByte { ($0 == delimiter ? 1 : 0) | $0.matches("\"") | $0.matches("\n") | $0.matches("\r") }
-  }
-
   /// Without quotes, empty text would be null, and spaces at the ends could pass for padding.
   @inline(__always)
-  private static func hasUnclearEnds(_ text: Bytes) -> Bool {
-    text.isEmpty || text[0].matches(" ") | text[text.count &- 1].matches(" ") != 0
+  private func needsQuotes(_ text: Bytes) -> Bool {
+    text.isEmpty || text[0] == UInt8(ascii: " ") || text[text.count &- 1] == UInt8(ascii: " ")
+      || text.hasByte { $0.match(delimiter) .| $0.match("\"") .| $0.match("\n") .| $0.match("\r") }
   }
 
   private static func startsLikeFormula(_ text: Bytes) -> Bool {
-    if let first = text.first, first.matches("\t") | first.matches("\r") != 0 { return true }
+    if text.first == UInt8(ascii: "\t") || text.first == UInt8(ascii: "\r") { return true }
     let trimmed = text.drop { $0 <= UInt8(ascii: " ") }
     return formulaStarts.contains { trimmed.starts(with: $0) }
   }

@@ -4,42 +4,38 @@ import Spelling
 
 extension Vector {
   /// Each value as JSON. What JSON has no form for, NaN and the infinities included, becomes a string.
-  func jsonCells(in zone: Zone) throws -> StringArray {
-    let strings = try spelled(in: zone).strings()
+  func jsonCells(in zone: Zone) throws -> Spellings {
+    let spellings = try spellings(in: zone)
+    defer { withExtendedLifetime(spellings) {} }
     let isBare = type.isNumeric || type == .bool
     let floats = type == .float ? floats : nil
-    if isBare, validity == nil, floats?.allSatisfy(\.isFinite) != false { return strings }
-    let needsEscapes = !isBare && strings.usedBytes.elements.hasByte { $0.needsJSONEscape }
-    var cells = StringArrayBuilder(capacity: count, byteCapacity: strings.usedBytes.count + 4 * count)
-    for row in 0..<strings.count {
+    if isBare, validity == nil, floats?.allSatisfy(\.isFinite) != false { return spellings }
+    var cells = StringArrayBuilder(
+      capacity: count, byteCapacity: spellings.texts.reduce(0) { $0 + $1.count + 4 })
+    for (row, text) in spellings.texts.enumerated() {
       if validity?[row] == 0 {
         cells.bytes.append(literal: "null")
       } else if let float = floats?[row], !float.isFinite {
         cells.bytes.append(literal: float.isNaN ? #""NaN""# : float < 0 ? #""-Infinity""# : #""Infinity""#)
       } else if isBare {
-        cells.bytes.append(contentsOf: strings[row])
+        cells.bytes.append(contentsOf: text)
       } else {
-        cells.bytes.append(jsonString: strings[row], needsEscapes: needsEscapes)
+        cells.bytes.append(jsonString: text)
       }
       cells.endString()
     }
-    return cells.contents
+    return Spellings(cells.contents)
   }
 }
 
 extension String {
   /// The text in quotes, as JSON.
   package var asJSON: String {
-    var text = self
+    let text = Buffer(utf8)
     var json = GrowingBuffer<UInt8>()
-    text.withUTF8 { json.append(jsonString: $0, needsEscapes: true) }
+    withExtendedLifetime(text) { json.append(jsonString: text.elements) }
     return String(decoding: json.contents, as: UTF8.self)
   }
-}
-
-extension UInt8 {
-  @inline(__always)
-  fileprivate var needsJSONEscape: UInt8 { (self < 32 ? 1 : 0) | matches("\"") | matches("\\") }
 }
 
 extension GrowingBuffer<UInt8> {
@@ -49,12 +45,10 @@ extension GrowingBuffer<UInt8> {
   }
 
   @inline(__always)
-  fileprivate mutating func append(jsonString text: Bytes, needsEscapes: Bool) {
+  fileprivate mutating func append(jsonString text: Bytes) {
     append(UInt8(ascii: "\""))
-    if needsEscapes {
-      for byte in text {
-        if byte.needsJSONEscape == 0 { append(byte) } else { append(escaping: byte) }
-      }
+    if text.hasByte(where: { ($0 .< 32) .| $0.match("\"") .| $0.match("\\") }) {
+      for byte in text { append(escaping: byte) }
     } else {
       append(contentsOf: text)
     }
@@ -68,6 +62,7 @@ extension GrowingBuffer<UInt8> {
     case "\n": append(literal: #"\n"#)
     case "\r": append(literal: #"\r"#)
     case "\t": append(literal: #"\t"#)
+    case " "...: append(byte)
     default: append((byte < 16 ? #"\u000"# : #"\u00"#) + String(byte, radix: 16))
     }
   }

@@ -32,7 +32,7 @@ struct JSONText {
       let (keys, members) = (
         try keyTemplate.lines(of: batch.keys), try memberTemplate.lines(of: batch.members)
       )
-      let sizes = try Vector(.int, .integers(batch.sizes)).jsonCells(in: zone)
+      let sizes = try Vector(.int, .integers(batch.sizes)).spelled(in: zone).strings()
       var text = GrowingBuffer<UInt8>(capacity: 2 * keys.usedBytes.count + members.usedBytes.count)
       for section in 0..<keys.count {
         var rows = members.slice(batch.memberOffsets[section]..<batch.memberOffsets[section + 1]).usedBytes

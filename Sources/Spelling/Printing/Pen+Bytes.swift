@@ -8,7 +8,8 @@ extension Pen {
     }
   }
 
-  /// Takes up to four bytes for each one.
+  static let roomPerBinaryByte = 4
+
   mutating func put(binary bytes: Bytes) {
     for byte in bytes {
       let character = Unicode.Scalar(byte)

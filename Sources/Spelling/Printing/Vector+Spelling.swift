@@ -4,12 +4,21 @@ import Primitives
 extension Vector {
   /// The values as text, spelled as in CSV output, with instants in `zone`. Nulls stay null.
   package func spelled(in zone: Zone) throws -> Vector {
-    type == .text ? self : Vector(.text, .strings(try spellings(in: zone)), validity: validity)
+    guard type != .text else { return self }
+    let spellings = try spellings(in: zone)
+    defer { withExtendedLifetime(spellings) {} }
+    return Vector(.text, .strings(StringArray(count: count) { spellings.texts[$0] }), validity: validity)
   }
 
-  private func spellings(in zone: Zone) throws -> StringArray {
+  /// Like `spelled(in:)`, without gathering the texts. Null rows are empty.
+  package func spellings(in zone: Zone) throws -> Spellings {
     switch type {
-    case .text: return try strings()
+    case .text:
+      guard case .codes(let codes, let dictionary) = values else {
+        return Spellings(try strings(), validity: validity)
+      }
+      let entries = try dictionary.entries(for: codes)
+      return Spellings(texts: codes.mapped { entries[$0] }, owner: dictionary)
     case .bool: return spell(integers) { $0.put(word: $1 == 0 ? "false" : "true") }
     case .int: return spell(integers) { $0.put(integer: $1) }
     case .float: return spell(floats) { $0.put(float: $1) }
@@ -26,30 +35,32 @@ extension Vector {
       return spellRows { $0.put(uuid: strings[$1]) }
     case .binary:
       let strings = try strings()
-      return spellRows(room: 4 * strings.usedBytes.count) { $0.put(binary: strings[$1]) }
+      return spellRows(
+        place: { Pen.roomPerBinaryByte * (strings.offsets[$0] - strings.offsets[0]) },
+        put: { $0.put(binary: strings[$1]) })
     }
   }
 
   @inline(__always)
-  private func spell<Element>(_ values: Buffer<Element>, put: (inout Pen, Element) -> Void) -> StringArray {
+  private func spell<Element>(_ values: Buffer<Element>, put: (inout Pen, Element) -> Void) -> Spellings {
     spellRows { put(&$0, values[$1]) }
   }
 
-  /// A null row gets an empty string.
+  /// Each row has a `place` of its own, so that the processor need not finish one to start the next.
   @inline(__always)
-  private func spellRows(room: Int? = nil, put: (inout Pen, Int) -> Void) -> StringArray {
-    let count = count
-    let offsets = Buffer<Int>(uninitialized: count + 1)
-    let bytes = Buffer<UInt8>(uninitialized: room ?? count * Pen.roomForValueBytes)
+  private func spellRows(
+    place: (Int) -> Int = { $0 &* Pen.roomForValueBytes }, put: (inout Pen, Int) -> Void
+  ) -> Spellings {
+    let bytes = Buffer<UInt8>(uninitialized: place(count))
     let isValid = validity?.start
-    var pen = Pen(position: bytes.start)
-    offsets[0] = 0
-    for row in 0..<count {
+    let texts = Buffer<Bytes>(uninitialized: count)
+    for row in 0..<texts.count {
+      let start = bytes.start + place(row)
+      var pen = Pen(position: start)
       if isValid?[row] != 0 { put(&pen, row) }
-      offsets[row &+ 1] = pen.position - bytes.start
+      texts[row] = Bytes(start: start, count: pen.position - start)
     }
-    // The copy gives back the room that was not needed, which is most of it.
-    return StringArray(offsets: offsets, bytes: Buffer(joining: [bytes.slice(0..<offsets[count])]))
+    return Spellings(texts: texts, owner: bytes)
   }
 }
 
