@@ -57,8 +57,9 @@ let package = Package(
 
     // Writing results, and the command.
     .target(name: "Output", dependencies: ["Spelling", "Compression", "Parquet"]),
-    .target(name: "Driver", dependencies: ["Engine", "Output"]),
+    .target(name: "Driver", dependencies: ["Engine", "Reading", "Output"]),
     .executableTarget(name: "SheafCommand", dependencies: ["Driver"]),
     .testTarget(name: "OutputTests", dependencies: ["Output", "TestSupport"]),
+    .testTarget(name: "CommandTests", dependencies: ["SheafCommand", "TestSupport"], exclude: ["Transcripts"]),
   ]
 )

@@ -2,6 +2,7 @@ import Columns
 import Engine
 import Parquet
 import Primitives
+import Reading
 import Storage
 
 /// Opened sources: one store, which is queried where it lies, or anything else, which is read first.
@@ -10,13 +11,18 @@ package enum Input {
   case rows(any RowSource)
 
   /// Each path is a store, a file, a folder of files, a glob, or `-` for standard input.
-  package init(paths: [String], job: Job) throws {
+  package init(paths: [String], options: ReadOptions, outputs: OutputPaths, job: Job) throws {
     if paths.count == 1, Store.exists(at: paths[0]) {
       self = .store(try Store(path: paths[0]).snapshot())
       return
     }
-    guard paths.count == 1 else { throw SheafError.usage("name one store or Parquet file") }
-    self = .rows(try ParquetSource(path: paths[0]))
+    if paths.contains("-") { try outputs.checkThatNone(is: "-") }
+    self = .rows(
+      try openSources(paths, options: options, job: job) { path in
+        try outputs.checkThatNone(is: path)
+        if Store.exists(at: path) { return TableSource(table: try Store(path: path).snapshot()) }
+        return ParquetSource.recognizes(path: path) ? try ParquetSource(path: path) : nil
+      })
   }
 
   package var source: any RowSource {

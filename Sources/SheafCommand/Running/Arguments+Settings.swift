@@ -2,6 +2,7 @@ import Driver
 import Engine
 import Output
 import Primitives
+import Reading
 import Spelling
 
 /// What the flags ask of the other modules.
@@ -39,8 +40,21 @@ extension Arguments {
     return query
   }
 
+  func readOptions(in zone: Zone) throws(SheafError) -> ReadOptions {
+    var options = ReadOptions()
+    (options.inputFormat, options.encoding) = (text(.inputFormat), text(.encoding))
+    (options.delimiter, options.noHeader, options.skip) = (
+      text(.delimiter), has(.noHeader), try number(.skip)
+    )
+    (options.nulls, options.types, options.dateFormat) = (all(.null), all(.types), text(.dateFormat))
+    (options.decimalComma, options.timeZone, options.exact) = (has(.decimalComma), zone, has(.exact))
+    return options
+  }
+
   /// The file that `-o` names; `-` is standard output.
   var outputPath: String? { text(.output).flatMap { $0 == "-" ? nil : $0 } }
+
+  var writtenPaths: [String] { [.output, .splitInto, .stats].compactMap(text).filter { $0 != "-" } }
 
   func writeOptions(in zone: Zone) throws(SheafError) -> WriteOptions {
     guard !has(.output) || !has(.splitInto) else {

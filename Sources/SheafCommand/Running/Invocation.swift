@@ -11,6 +11,7 @@ struct Invocation {
   let console: Console
   let job: Job
   let zone: Zone
+  private let outputs: OutputPaths
 
   init(_ command: Command, _ arguments: Arguments, console: Console) throws {
     self.command = command
@@ -18,15 +19,14 @@ struct Invocation {
     self.console = console
     job = try arguments.job(reportingTo: console)
     zone = try arguments.zone()
+    outputs = try OutputPaths(arguments.writtenPaths)
   }
 
   /// Whatever is wrong with the command line is found before any source is read.
   func run() throws {
     try checkRequirements()
     let statsPath = arguments.text(.stats)
-    let paths = [arguments.outputPath, arguments.text(.splitInto), statsPath].compactMap { $0 }
-    for path in paths { try checkThatWritingIsHarmless(to: path, sources: arguments.operands) }
-    if console.showsProgress || !paths.isEmpty { Watcher.start(console: console) }
+    if console.showsProgress || !arguments.writtenPaths.isEmpty { Watcher.start(console: console) }
     let statsFile = try statsPath.map { try OutputFile(path: $0 == "-" ? "/dev/stdout" : $0) }
 
     let start = ContinuousClock.now
@@ -48,7 +48,8 @@ struct Invocation {
   }
 
   func openInput() throws -> Input {
-    let input = try Input(paths: arguments.operands, job: job)
+    let input = try Input(
+      paths: arguments.operands, options: arguments.readOptions(in: zone), outputs: outputs, job: job)
     if case .store = input {
       for flag in command.flags where arguments.has(flag) && flag.entry.topic == .reading && flag != .timeZone
       {

@@ -1,0 +1,16 @@
+import FoundationEssentials
+import Testing
+
+@Suite struct TranscriptTests {
+  private static let folder = URL(filePath: #filePath).deletingLastPathComponent().path
+
+  @Test(arguments: ["docs/commands.md", "docs/recipes.md"])
+  func manualPagesAreTrue(page: String) throws {
+    try Transcript(path: "\(Self.folder)/../../\(page)").check()
+  }
+
+  @Test(arguments: try FileManager.default.contentsOfDirectory(atPath: folder + "/Transcripts").sorted())
+  func commandsBehave(transcript: String) throws {
+    try Transcript(path: "\(Self.folder)/Transcripts/\(transcript)").check()
+  }
+}
