@@ -130,3 +130,7 @@ func checksumMatchesDividingBitByBit(instructions: InstructionSet) {
     #expect(bytes.checksum(using: instructions) == expected)
   }
 }
+
+@Test func theExampleOfTheFormatPageHolds() {
+  #expect(Array(VectorEncoder().encode(Vector(.int, of: [10, 30, 20]))) == [0, 3, 1, 0x14, 0x0A, 2, 0x18])
+}

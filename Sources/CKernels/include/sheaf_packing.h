@@ -30,6 +30,8 @@ void sheaf_pack(bool avx2, const int64_t *values, ptrdiff_t count, int64_t base,
 /// How many values differ from the one before them.
 ptrdiff_t sheaf_count_changes(bool avx2, const int64_t *values, ptrdiff_t count);
 
+bool sheaf_all_between(bool avx2, const int64_t *values, ptrdiff_t count, int64_t low, int64_t high);
+
 /// For each value finds an integer below 2^51 in size that, divided by `divisor`, has the same bits,
 /// or else gives `INT64_MIN`. Returns how often it found none.
 ptrdiff_t sheaf_find_dividends(bool avx2, const double *values, ptrdiff_t count, double divisor,

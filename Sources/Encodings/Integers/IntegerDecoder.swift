@@ -58,27 +58,8 @@ final class IntegerDecoder {
   }
 
   func integers(_ count: Int) -> Buffer<Int64> {
-    let range = advance(by: count)
     let results = Buffer<Int64>(uninitialized: count)
-    switch form {
-    case .constant(let value):
-      results.start.initialize(repeating: value, count: count)
-    case .packed(let bits, let base, let step):
-      bits.unpack(range, base: base, step: step, into: results.start)
-    case .runLength(let values, let ends):
-      Self.fill(results, with: range, ofRuns: values, endingAt: ends)
-    case .delta(let decoder):
-      let differences = decoder.integers(count)
-      var sum = previous
-      for row in 0..<count {
-        sum &+= differences[row]
-        results[row] = sum
-      }
-      previous = sum
-    case .lookup(let bits, let table):
-      bits.unpack(range, into: results.start)
-      for row in 0..<count { results[row] = table[Int(results[row])] }
-    }
+    decode(into: results)
     return results
   }
 
@@ -86,8 +67,8 @@ final class IntegerDecoder {
   func integers(_ count: Int, within bounds: ClosedRange<Int64>) -> Buffer<Int64>? {
     guard case .packed(let bits, let base, let step) = form, bits.width <= 32, bounds.contains(base) else {
       let results = integers(count)
-      let found = sheaf_extremes(instructions == .avx2, results.start, count)
-      return found.minimum >= bounds.lowerBound && found.maximum <= bounds.upperBound ? results : nil
+      let isAVX2 = instructions == .avx2
+      return sheaf_all_between(isAVX2, results.start, count, bounds.lowerBound, bounds.upperBound) ? results : nil
     }
     let results = Buffer<Int64>(uninitialized: count)
     let largest = bits.unpack(advance(by: count), base: base, step: step, into: results.start)
@@ -128,6 +109,30 @@ final class IntegerDecoder {
       for row in 0..<count { results[row] = Double(dividends[row]) / divisor }
     }
     return results
+  }
+
+  private func decode(into results: Buffer<Int64>) {
+    let count = results.count
+    let range = advance(by: count)
+    switch form {
+    case .constant(let value):
+      results.start.initialize(repeating: value, count: count)
+    case .packed(let bits, let base, let step):
+      bits.unpack(range, base: base, step: step, into: results.start)
+    case .runLength(let values, let ends):
+      Self.fill(results, with: range, ofRuns: values, endingAt: ends)
+    case .delta(let decoder):
+      decoder.decode(into: results)
+      var sum = previous
+      for row in 0..<count {
+        sum &+= results[row]
+        results[row] = sum
+      }
+      previous = sum
+    case .lookup(let bits, let table):
+      bits.unpack(range, into: results.start)
+      for row in 0..<count { results[row] = table[Int(results[row])] }
+    }
   }
 
   @inline(__always)

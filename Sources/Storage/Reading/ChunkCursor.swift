@@ -28,7 +28,7 @@ final class ChunkCursor: ColumnCursor {
     try blaming(fileName) {
       let vector = try decoder.next(count)
       guard isCoded else { return try vector.uncoded() }
-      guard vector.dictionary != nil else { throw Malformed("a block of a coded column holds no codes") }
+      guard case .codes = vector.values else { throw Malformed("a block of a coded column holds no codes") }
       return vector
     }
   }
