@@ -58,7 +58,8 @@ let package = Package(
     // Writing results, and the command.
     .target(name: "Output", dependencies: ["Spelling", "Compression", "Parquet"]),
     .target(name: "Driver", dependencies: ["Engine", "Reading", "Output"]),
-    .executableTarget(name: "SheafCommand", dependencies: ["Driver"]),
+    .target(name: "Commands", dependencies: ["Driver"]),
+    .executableTarget(name: "SheafCommand", dependencies: ["Commands"]),
     .testTarget(name: "OutputTests", dependencies: ["Output", "TestSupport"]),
     .testTarget(name: "CommandTests", dependencies: ["SheafCommand", "TestSupport"], exclude: ["Transcripts"]),
   ]

@@ -10,6 +10,8 @@ package enum Destination {
   case file(OutputFile)
   /// Takes only sections.
   case folder(SplitFolder)
+  /// A program that takes the batches themselves.
+  case receiver((QueryResult, Job) throws -> Void)
 
   /// Whether the result goes to files, and not to a terminal, a pipe or a device.
   package var isOnDisk: Bool {
@@ -17,11 +19,13 @@ package enum Destination {
     case .stream(let file): file.byteCount != nil
     case .file(let output): output.file.byteCount != nil
     case .folder: true
+    case .receiver: false
     }
   }
 
   package func write(_ result: QueryResult, using writer: ResultWriter) throws {
     switch (self, result) {
+    case (.receiver(let receive), _): try receive(result, writer.job)
     case (.file(let output), _): try Self.stream(output.file).write(result, using: writer)
     case (.stream(let file), .rows(let rows)): try writer.write(rows, to: file)
     case (.stream(let file), .sections(let sections)): try writer.write(sections, to: file)
@@ -32,7 +36,7 @@ package enum Destination {
 
   package func finish() throws {
     switch self {
-    case .stream: break
+    case .stream, .receiver: break
     case .file(let output): try output.finish()
     case .folder(let folder): try folder.finish()
     }

@@ -10,15 +10,18 @@ package enum Input {
   case store(Snapshot)
   case rows(any RowSource)
 
-  /// Each path is a store, a file, a folder of files, a glob, or `-` for standard input.
-  package init(paths: [String], options: ReadOptions, outputs: OutputPaths, job: Job) throws {
+  /// Each path is a store, a file, a folder of files, a glob, `-` for standard input, or a key of `given`.
+  package init(
+    paths: [String], given: [String: any RowSource] = [:], options: ReadOptions, outputs: OutputPaths,
+    job: Job
+  ) throws {
     if paths.count == 1, Store.exists(at: paths[0]) {
       self = .store(try Store(path: paths[0]).snapshot())
       return
     }
     if paths.contains("-") { try outputs.checkThatNone(is: "-") }
     self = .rows(
-      try openSources(paths, options: options, job: job) { path in
+      try openSources(paths, given: given, options: options, job: job) { path in
         try outputs.checkThatNone(is: path)
         if Store.exists(at: path) { return TableSource(table: try Store(path: path).snapshot()) }
         return ParquetSource.recognizes(path: path) ? try ParquetSource(path: path) : nil
@@ -40,7 +43,7 @@ package enum Input {
   }
 }
 
-private struct TableSource: RowSource {
+struct TableSource: RowSource {
   let table: any Table
 
   var columnNames: [String] { table.schema.map(\.name) }

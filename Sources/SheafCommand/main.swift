@@ -1,3 +1,4 @@
+import Commands
 import Glibc
 import Output
 import Primitives
@@ -30,7 +31,9 @@ func runCommandLine() -> Int32 {
     if let text = try arguments.textAboutTheProgram() {
       try OpenFile.standardOutput.write(Buffer(text.utf8))
     } else if let command = arguments.command {
-      try Invocation(command, arguments, console: console).run()
+      let invocation = try Invocation(command, arguments, frontend: console)
+      if console.showsProgress || !arguments.writtenPaths.isEmpty { Watcher.start(console: console) }
+      try invocation.run()
     } else {
       try OpenFile.standardError.write(Buffer(Help.overview.utf8))
       return 2

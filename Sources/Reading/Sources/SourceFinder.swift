@@ -4,9 +4,11 @@ import Primitives
 /// Opens files, folders, globs, stores and `-` as one source, whose columns are matched by name.
 ///
 /// `openOther` is asked first about every file and folder, and answers for those that have types of
-/// their own. Such a source's stream must stay usable after `consume` has returned it.
+/// their own. Such a source's stream must stay usable after `consume` has returned it. The same
+/// holds for those in `given`, which has sources without a path, by the arguments that stand for them.
 package func openSources(
-  _ arguments: [String], options: ReadOptions, job: Job, tuning: ReadTuning = ReadTuning(),
+  _ arguments: [String], given: [String: any RowSource] = [:], options: ReadOptions, job: Job,
+  tuning: ReadTuning = ReadTuning(),
   standardInput: OpenFile = .standardInput, openOther: (_ path: String) throws -> (any RowSource)?
 ) throws -> any RowSource {
   guard !arguments.isEmpty else {
@@ -17,7 +19,9 @@ package func openSources(
   }
   var finder = SourceFinder(settings: try ReadSettings(options, tuning: tuning.fitted(to: job)), job: job)
   for argument in arguments {
-    if argument == "-" {
+    if let source = given[argument] {
+      finder.members.append(.typed(source, name: argument, copy: nil))
+    } else if argument == "-" {
       try finder.addStream(standardInput, openOther: openOther)
     } else {
       try finder.add(argument, openOther: openOther)

@@ -1,3 +1,4 @@
+import Commands
 import Glibc
 import Output
 import Primitives
@@ -65,13 +66,4 @@ final class Console: Sendable {
 
   /// There is nowhere to report a failure of standard error.
   private static func write(_ text: String) { try? OpenFile.standardError.write(Buffer(text.utf8)) }
-}
-
-extension OpenFile {
-  /// The number of columns, if this is a terminal.
-  var terminalWidth: Int? {
-    var size = winsize()
-    guard ioctl(descriptor, UInt(TIOCGWINSZ), &size) == 0 else { return nil }
-    return size.ws_col > 0 ? Int(size.ws_col) : 80
-  }
 }

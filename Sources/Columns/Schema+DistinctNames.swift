@@ -1,8 +1,6 @@
-import Columns
-
 extension Schema {
   /// The same fields with a number added to each repeated name, for formats that find columns by name.
-  var withDistinctNames: Schema {
+  package var withDistinctNames: Schema {
     var taken = Set(map { [UInt8]($0.name.utf8) })
     var repeatCounts: [[UInt8]: Int] = [:]
     return map { field in

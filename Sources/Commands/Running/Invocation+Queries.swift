@@ -9,7 +9,7 @@ extension Invocation {
     let query = try arguments.query(kind, in: zone)
     var writer = ResultWriter(try arguments.writeOptions(in: zone), job: job)
     guard !arguments.has(.explain) else {
-      try print(openInput().plan(query, job: job).explanation)
+      try frontend.print(openInput().plan(query, job: job).explanation)
       return Stats()
     }
     let destination = try openDestination()
@@ -27,7 +27,7 @@ extension Invocation {
     var writer = ResultWriter(try arguments.writeOptions(in: zone), job: job)
     let destination = try openDestination()
     let survey = try Survey(of: openInput(), job: job)
-    console.retireProgress()
+    frontend.retireProgress()
     writer.options.caption = survey.summary
     try destination.write(.rows(survey.columns), using: writer)
     try destination.finish()
@@ -36,13 +36,18 @@ extension Invocation {
 
   private func openDestination() throws -> Destination {
     if let path = arguments.text(.splitInto) { return .folder(try SplitFolder(path: path)) }
-    return try arguments.outputPath.map { .file(try OutputFile(path: $0)) } ?? .stream(.standardOutput)
+    if let path = arguments.outputPath { return .file(try OutputFile(path: path)) }
+    guard let receiver = frontend.receiver, !arguments.has(.output) else { return .stream(.standardOutput) }
+    guard !arguments.has(.format), !arguments.has(.excel) else {
+      throw SheafError.usage("--format and --excel are for files here; name one with --output")
+    }
+    return .receiver(receiver)
   }
 
   /// What goes to a terminal or a pipe may appear on the screen, so then the bar must give way.
   private func showingProgress(of result: QueryResult, to destination: Destination) -> QueryResult {
-    guard console.showsProgress else { return result }
-    guard destination.isOnDisk else { return result.observed { _ in console.retireProgress() } }
+    guard frontend.showsProgress else { return result }
+    guard destination.isOnDisk else { return result.observed { _ in frontend.retireProgress() } }
     let total = Locked(0)
     return result.observed { count in
       total.withLock { total in

@@ -1,7 +1,7 @@
 import Output
 
 /// Every flag. Parsing, `--help` and the completion scripts all come from this table.
-enum Flag: String, CaseIterable {
+package enum Flag: String, CaseIterable {
   case by, agg, select, `where`, sort, having, order, limit, offset, head
   case into, append, replace, unique
   case inputFormat = "input-format"

@@ -1,5 +1,5 @@
 /// What `sheaf` can be asked to do.
-enum Command: String, CaseIterable {
+package enum Command: String, CaseIterable {
   case group, sections, rows, `import`, delete, info, verify, compact, completions, help
 
   struct Entry {

@@ -12,10 +12,11 @@ extension Arguments {
   /// A smaller number is more likely to lack its unit than to be meant.
   private static let smallestMemoryLimitBytes = 1 << 20
 
-  func zone() throws(SheafError) -> Zone { try text(.timeZone).map(Zone.init(named:)) ?? .utc }
+  package func zone() throws(SheafError) -> Zone { try text(.timeZone).map(Zone.init(named:)) ?? .utc }
 
-  func job(reportingTo console: Console) throws(SheafError) -> Job {
-    var job = Job(workers: Workers(count: try number(.threads, in: 1...Self.mostThreads)))
+  package func job(reportingTo frontend: any Frontend) throws(SheafError) -> Job {
+    let threadCount = try number(.threads, in: 1...Self.mostThreads)
+    var job = Job(workers: Workers(count: threadCount) { frontend.isCancelled })
     job.memoryLimitBytes = try byteCount(.memoryLimit) ?? Machine.defaultMemoryLimitBytes
     guard job.memoryLimitBytes >= Self.smallestMemoryLimitBytes else {
       throw .usage("--memory-limit must be at least 1M; give it a unit, as in 512M or 4G")
@@ -25,12 +26,12 @@ extension Arguments {
       _ = try OpenFile.temporary(in: folder)
       job.temporaryFolder = folder
     }
-    job.notify = { console.notice($0) }
-    if console.showsProgress { job.progress = { console.noteProgress(step: $0, done: $1, total: $2) } }
+    job.notify = { frontend.notice($0) }
+    if frontend.showsProgress { job.progress = { frontend.noteProgress(step: $0, done: $1, total: $2) } }
     return job
   }
 
-  func query(_ kind: Query.Kind, in zone: Zone) throws(SheafError) -> Query {
+  package func query(_ kind: Query.Kind, in zone: Zone) throws(SheafError) -> Query {
     var query = Query(kind)
     (query.keys, query.aggregates, query.selection) = (list(.by), list(.agg), list(.select))
     (query.filter, query.sort) = (condition(.where), list(.sort))
@@ -40,7 +41,7 @@ extension Arguments {
     return query
   }
 
-  func readOptions(in zone: Zone) throws(SheafError) -> ReadOptions {
+  package func readOptions(in zone: Zone) throws(SheafError) -> ReadOptions {
     var options = ReadOptions()
     (options.inputFormat, options.encoding) = (text(.inputFormat), text(.encoding))
     (options.delimiter, options.noHeader, options.skip) = (
@@ -54,7 +55,7 @@ extension Arguments {
   /// The file that `-o` names; `-` is standard output.
   var outputPath: String? { text(.output).flatMap { $0 == "-" ? nil : $0 } }
 
-  var writtenPaths: [String] { [.output, .splitInto, .stats].compactMap(text).filter { $0 != "-" } }
+  package var writtenPaths: [String] { [.output, .splitInto, .stats].compactMap(text).filter { $0 != "-" } }
 
   func writeOptions(in zone: Zone) throws(SheafError) -> WriteOptions {
     guard !has(.output) || !has(.splitInto) else {

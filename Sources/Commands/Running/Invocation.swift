@@ -5,28 +5,29 @@ import Primitives
 import Spelling
 
 /// One run of a command that works on data.
-struct Invocation {
+package struct Invocation {
   let command: Command
   let arguments: Arguments
-  let console: Console
+  let frontend: any Frontend
   let job: Job
   let zone: Zone
   private let outputs: OutputPaths
 
-  init(_ command: Command, _ arguments: Arguments, console: Console) throws {
+  package init(_ command: Command, _ arguments: Arguments, frontend: any Frontend) throws {
     self.command = command
     self.arguments = arguments
-    self.console = console
-    job = try arguments.job(reportingTo: console)
+    self.frontend = frontend
+    job = try arguments.job(reportingTo: frontend)
     zone = try arguments.zone()
     outputs = try OutputPaths(arguments.writtenPaths)
   }
 
-  /// Whatever is wrong with the command line is found before any source is read.
-  func run() throws {
+  /// Whatever is wrong with the command line is found before any source is read. Returns the number of
+  /// rows that were read.
+  @discardableResult
+  package func run() throws -> Int {
     try checkRequirements()
     let statsPath = arguments.text(.stats)
-    if console.showsProgress || !arguments.writtenPaths.isEmpty { Watcher.start(console: console) }
     let statsFile = try statsPath.map { try OutputFile(path: $0 == "-" ? "/dev/stdout" : $0) }
 
     let start = ContinuousClock.now
@@ -42,27 +43,23 @@ struct Invocation {
       case .compact: try compact()
       case .completions, .help: preconditionFailure("\(command) only prints text")
       }
-    console.retireProgress()
+    frontend.retireProgress()
     try statsFile?.file.write(Buffer(stats.json(since: start).utf8))
     try statsFile?.finish()
+    return stats.rowsRead
   }
 
   func openInput() throws -> Input {
     let input = try Input(
-      paths: arguments.operands, options: arguments.readOptions(in: zone), outputs: outputs, job: job)
+      paths: arguments.operands, given: frontend.givenSources, options: arguments.readOptions(in: zone),
+      outputs: outputs, job: job)
     if case .store = input {
       for flag in command.flags where arguments.has(flag) && flag.entry.topic == .reading && flag != .timeZone
       {
-        console.notice("\(flag.name) is for text files, and has no effect on a store")
+        frontend.notice("\(flag.name) is for text files, and has no effect on a store")
       }
     }
     return input
-  }
-
-  /// Prints a line of Sheaf's own, which may quote names from the data.
-  func print(_ text: String) throws {
-    console.retireProgress()
-    try OpenFile.standardOutput.write(Buffer((text.escapingControls(keepingLineBreaks: true) + "\n").utf8))
   }
 
   private func checkRequirements() throws(SheafError) {

@@ -21,19 +21,19 @@ extension Invocation {
     if summary.totalRowCount != summary.addedRowCount {
       news.append("it now has \(summary.totalRowCount.withCommas)")
     }
-    console.notice(news.joined(separator: "; "))
+    frontend.announce(news.joined(separator: "; "))
     return Stats(rowsRead: summary.addedRowCount + summary.replacedRowCount)
   }
 
   func deleteRows() throws -> Stats {
     let count = try store.deleteRows(matching: arguments.condition(.where) ?? "", zone: zone, job: job)
-    console.notice("deleted \(count.counting("row")) from \(store.path)")
+    frontend.announce("deleted \(count.counting("row")) from \(store.path)")
     return Stats()
   }
 
   func verify() throws -> Stats {
     let snapshot = try store.verify(job: job)
-    try print(
+    try frontend.print(
       "\(store.path) is sound: \(snapshot.rowCount.counting("row")), \(snapshot.byteCount.asByteSize)")
     return Stats(rowsRead: snapshot.rowCount, segmentsRead: snapshot.segmentRowCounts.count)
   }
@@ -42,7 +42,8 @@ extension Invocation {
     let oldSize = try store.snapshot().byteCount
     try store.compact(job: job)
     let snapshot = try store.snapshot()
-    console.notice("compacted \(store.path) from \(oldSize.asByteSize) to \(snapshot.byteCount.asByteSize)")
+    frontend.announce(
+      "compacted \(store.path) from \(oldSize.asByteSize) to \(snapshot.byteCount.asByteSize)")
     return Stats(rowsRead: snapshot.rowCount)
   }
 

@@ -1,13 +1,13 @@
 import Primitives
 
 /// A command line, taken apart and checked against the table of flags.
-struct Arguments {
-  private(set) var command: Command?
+package struct Arguments {
+  package private(set) var command: Command?
   /// The words that are neither the command nor flags: mostly paths.
-  private(set) var operands: [String] = []
+  package private(set) var operands: [String] = []
   private var values: [Flag: [String]] = [:]
 
-  init(_ words: [String]) throws(SheafError) {
+  package init(_ words: [String]) throws(SheafError) {
     var rest = words[...]
     var takesFlags = true
     while let word = rest.popFirst() {
@@ -27,7 +27,7 @@ struct Arguments {
     }
   }
 
-  func has(_ flag: Flag) -> Bool { values[flag] != nil }
+  package func has(_ flag: Flag) -> Bool { values[flag] != nil }
 
   /// Every value that a flag was given, in order.
   func all(_ flag: Flag) -> [String] { values[flag] ?? [] }

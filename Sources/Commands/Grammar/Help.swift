@@ -1,8 +1,8 @@
 import Output
 import Primitives
 
-enum Help {
-  static var overview: String {
+package enum Help {
+  package static var overview: String {
     let commands = Command.allCases.map { ($0.rawValue, $0.entry.summary) }
     let examples = [Command.info, .group, .sections, .rows, .import].map {
       "  sheaf \($0) \($0.entry.examples[0])"
@@ -59,7 +59,7 @@ extension Arguments {
   private static let version = "0.1.0"
 
   /// The help, the version or a completion script, if one is asked for.
-  func textAboutTheProgram() throws(SheafError) -> String? {
+  package func textAboutTheProgram() throws(SheafError) -> String? {
     if has(.version) { return "sheaf \(Self.version)\n" }
     if command == .help, let name = operands.first { return Help.page(for: try Command(named: name)) }
     if command == .help { return Help.overview }
