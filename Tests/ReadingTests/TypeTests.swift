@@ -164,6 +164,16 @@ private func day(_ year: Int, _ month: Int, _ day: Int) -> Value {
     #expect(read.rows == zip(ints, floats).map { [.integer($0), .float(Double($1)!)] })
   }
 
+  @Test(arguments: 0..<4) func timesInARowMatchTimesReadAlone(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    let days = ["2026-01-31 ", "2026-01-31T", "2026-01-30 ", "2026/01/31 ", "2026-1-31 ", "2026-01-31 (BC) "]
+    let times = (0..<300).map { _ in
+      random.pick(days) + random.pick(["08:05:00", "8:05", "18:05:01.25", "11:59 PM", "24:00:00"])
+    }
+    let alone = times.map { Buffer($0.utf8) }.map { Value.integer(Parse.time($0.elements)!.wallClock!) }
+    #expect(try Reader().read("t\n" + times.joined(separator: "\n")).firstColumn == alone)
+  }
+
   @Test(arguments: 0..<10) func nothingDependsOnChunksOrOrder(seed: Int) throws {
     var random = SeededRandom(seed: seed)
     let spellings = [

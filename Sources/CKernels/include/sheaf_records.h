@@ -38,8 +38,8 @@ void sheaf_scan_json(bool avx2, SheafRecordScan *scan, const uint8_t *bytes, ptr
 
 typedef struct {
   ptrdiff_t record_count, field_count;
-  /// What there may be: quotes at all, `""` inside quotes, and anything else after a closing quote.
-  bool has_quotes, has_escapes, has_text_after_quotes;
+  /// What there may be: CRs, quotes, `""` inside quotes, and anything else after a closing quote.
+  bool has_returns, has_quotes, has_escapes, has_text_after_quotes;
 } SheafFieldIndex;
 
 /// Lists where each field ends, for the whole records in about `target_count` bytes, and for at least

@@ -10,10 +10,14 @@ final class DelimitedSplitter: RecordSplitter {
   private let isExact: Bool
   private var index: FieldIndex
   private var blockRange = 0..<0
+  /// Whether each record of the block is a row with a field for each column.
+  private var isRegular = false
   private var rows = GrowingBuffer<FieldIndex.Record>()
   private var cells = GrowingBuffer<Cell>()
   private var unquoted = GrowingBuffer<UInt8>()
-  private(set) var findings = Findings()
+  private var findings = Findings()
+  /// The first field that holds anything in the last row so far.
+  private var lastLabel: Bytes?
 
   init(_ chunk: Chunk, dialect: Dialect, names: [String], columns: [Int?], settings: ReadSettings) {
     source = ChunkText(chunk)
@@ -43,7 +47,8 @@ final class DelimitedSplitter: RecordSplitter {
     findRows()
     if rows.count > 0 {
       let last = rows[rows.count - 1]
-      findings.total = !isExact && looksLikeTotal(last) ? place(of: last) : nil
+      let fields = (0..<Int(last.fieldCount)).lazy.map { [index] in index.field(of: last, column: $0) }
+      lastLabel = fields.first { $0.contains { $0 > .quote } }
     }
     return rows.count
   }
@@ -56,11 +61,26 @@ final class DelimitedSplitter: RecordSplitter {
         column < rows[row].fieldCount
         ? index.field(of: rows[row], column: column) : Bytes(start: index.bytes, count: 0)
       cells[row] = Cell(
-        field.isEmpty ? .null : .field, start: field.baseAddress.unsafelyUnwrapped, count: field.count)
+        .bare, start: field.baseAddress.unsafelyUnwrapped, count: field.count)
     }
     if dialect.isPadded { removePadding(from: cells) }
     if index.summary.has_quotes { removeQuotes(from: cells) }
     return cells
+  }
+
+  func plainFields(ofRequested requested: Int) -> PlainFields? {
+    guard let column = columns[requested], isRegular, !index.summary.has_quotes, !dialect.isPadded,
+      column < names.count - 1 || !index.summary.has_returns
+    else { return nil }
+    return PlainFields(
+      bytes: index.bytes, ends: index.ends + column, fieldsPerRow: names.count, count: rows.count)
+  }
+
+  func finish() -> Findings {
+    if let lastLabel, !isExact, names.count > 1, lastLabel.isLabelOfTotal {
+      findings.total = source.place(at: lastLabel.baseAddress! - source.text.elements.baseAddress!)
+    }
+    return findings
   }
 
   func place(ofRow row: Int, requested: Int) -> Place {
@@ -69,8 +89,7 @@ final class DelimitedSplitter: RecordSplitter {
 
   private func removePadding(from cells: Cells) {
     for row in cells.indices {
-      let text = cells[row].text.withoutPadding
-      cells[row] = Cell(text.isEmpty ? .null : .field, text)
+      cells[row] = Cell(.bare, cells[row].text.withoutPadding)
     }
   }
 
@@ -79,9 +98,9 @@ final class DelimitedSplitter: RecordSplitter {
     var target = unquoted.start
     for row in cells.indices where cells[row].count > 0 && cells[row].start[0] == .quote {
       if isSimple {
-        cells[row] = Cell(.field, start: cells[row].start + 1, count: cells[row].count &- 2)
+        cells[row] = Cell(.quoted, start: cells[row].start + 1, count: cells[row].count &- 2)
       } else if let count = cells[row].text.unquote(into: target) {
-        cells[row] = Cell(.field, start: target, count: count)
+        cells[row] = Cell(.quoted, start: target, count: count)
         target += count
       }
     }
@@ -92,7 +111,8 @@ final class DelimitedSplitter: RecordSplitter {
     let isPlain =
       !index.summary.has_text_after_quotes && source.faultOffset >= blockRange.upperBound && !dialect.isFenced
     var count = 0
-    index.forEachRecord(usualCount: width) { record in
+    let isEven = index.allRecordsHave(fieldCount: width)
+    index.forEachRecord(knownFieldCount: isEven ? width : nil) { record in
       let first = index.bytes[index.start(of: record)]
       if !isPlain || record.fieldCount != width || first == delimiter || first <= .space {
         guard admits(record) else { return findings.error == nil }
@@ -102,6 +122,7 @@ final class DelimitedSplitter: RecordSplitter {
       return true
     }
     self.rows.count = count
+    isRegular = isEven && count == index.summary.record_count
   }
 
   /// Looks closely at an unusual record, and says whether it is a row.
@@ -147,21 +168,6 @@ final class DelimitedSplitter: RecordSplitter {
     return true
   }
 
-  private func looksLikeTotal(_ record: FieldIndex.Record) -> Bool {
-    let fields = (0..<Int(record.fieldCount)).lazy.map { self.index.field(of: record, column: $0) }
-    guard names.count > 1, let label = fields.first(where: { $0.contains { $0 > .quote } }) else {
-      return false
-    }
-    let words = String(decoding: label.prefix(32), as: UTF8.self).lowercased().split { !$0.isLetter }
-    return (words.first == "grand" ? words.dropFirst().first : words.first).map(Self.totalWords.contains)
-      ?? false
-  }
-
-  private static let totalWords: Set<Substring> = [
-    "total", "totals", "subtotal", "sum", "summe", "gesamt", "gesamtergebnis", "totale", "totaal", "summa",
-    "suma",
-    "razem", "итого", "合計", "合计",
-  ]
   private static let quoteCure = "close it, and write a quote inside quotes as \"\""
 
   private func brokenRecordProblem(at start: Int) -> String {

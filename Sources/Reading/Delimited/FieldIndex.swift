@@ -41,21 +41,23 @@ struct FieldIndex {
       usesAVX2, bytes, text.count, blockBytes, dialect.forKernels, ends, storage.count - 81)
   }
 
-  /// Calls `visit` with each record until it returns false. It is quicker if all have `usualCount` fields.
-  @inline(__always)
-  func forEachRecord(usualCount: Int, visit: (Record) -> Bool) {
+  func allRecordsHave(fieldCount: Int) -> Bool {
     let (bytes, ends, delimiter) = (bytes, ends, dialect.delimiter)
-    let isRegular =
-      summary.field_count == summary.record_count * usualCount
-      && stride(from: usualCount - 1, to: summary.field_count, by: usualCount).allSatisfy {
-        bytes[Int(ends[$0])] != delimiter
-      }
+    return summary.field_count == summary.record_count * fieldCount
+      && (1...summary.record_count).allSatisfy { bytes[Int(ends[$0 &* fieldCount &- 1])] != delimiter }
+  }
+
+  /// Calls `visit` with each record until it returns false.
+  @inline(__always)
+  func forEachRecord(knownFieldCount: Int? = nil, visit: (Record) -> Bool) {
+    let (bytes, ends, delimiter) = (bytes, ends, dialect.delimiter)
     var first = 0
     while first < summary.field_count {
-      var last = isRegular ? first &+ usualCount &- 1 : first
-      while !isRegular, bytes[Int(ends[last])] == delimiter { last &+= 1 }
+      var last = first &+ (knownFieldCount ?? 1) &- 1
+      while knownFieldCount == nil, bytes[Int(ends[last])] == delimiter { last &+= 1 }
       let end = ends[last]
-      let hasReturn = end > ends[last &- 1] &+ 1 && bytes[Int(end) &- 1] == .carriageReturn
+      let hasReturn =
+        summary.has_returns && end > ends[last &- 1] &+ 1 && bytes[Int(end) &- 1] == .carriageReturn
       let record = Record(
         firstField: Int32(truncatingIfNeeded: first),
         fieldCount: Int32(truncatingIfNeeded: last &- first &+ 1),

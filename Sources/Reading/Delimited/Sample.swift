@@ -39,7 +39,7 @@ struct Sample {
     while start < text.count, filledRecordCount < Self.mostRecords {
       index.index(Bytes(rebasing: text[start...]))
       guard index.summary.record_count > 0 else { break }
-      index.forEachRecord(usualCount: 1) { record in
+      index.forEachRecord { record in
         let fields = (0..<Int(record.fieldCount)).map { index.field(of: record, column: $0) }
         let range = start + index.start(of: record)..<start + index.next(after: record)
         records.append(Record(fields: fields, range: range, filledCount: fields.count { !$0.bare.isEmpty }))

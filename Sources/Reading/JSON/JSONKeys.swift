@@ -33,7 +33,7 @@ final class JSONKeys {
   private init(in chunk: Chunk, isArray: Bool) throws {
     var parser = JSONParser(chunk, isArray: isArray)
     func visit(name: Bytes, value: Cell, offset: Int) throws(JSONParser.Fault) {
-      guard add(name, hasValue: value.kind != .null) else {
+      guard add(name, hasValue: !value.isNull) else {
         throw .init(offset: offset, problem: Self.tooManyProblem)
       }
     }

@@ -56,7 +56,7 @@ struct JSONScanner {
         || spells("-Infinity")
     else { throw fault("a value") }
     offset = end
-    return isNull ? Cell(.null, start: word.baseAddress!, count: 0) : Cell(.literal, word)
+    return isNull ? Cell(.bare, start: word.baseAddress!, count: 0) : Cell(.literal, word)
   }
 
   private static func isNumber(_ word: Bytes) -> Bool {

@@ -31,17 +31,19 @@ final class JSONSplitter: RecordSplitter {
     offsets = Buffer(uninitialized: cells.count)
   }
 
-  var findings: Findings { parser.findings }
+  func finish() -> Findings { parser.findings }
+
+  func plainFields(ofRequested index: Int) -> PlainFields? { nil }
 
   func nextBlock() -> Int? {
     guard parser.findings.error == nil else { return nil }
     let (cells, offsets, blockRows) = (cells.start, offsets.start, blockRows)
-    cells.update(repeating: Cell(.null, start: parser.source.text.start, count: 0), count: self.cells.count)
+    cells.update(repeating: Cell(.bare, start: parser.source.text.start, count: 0), count: self.cells.count)
     var (row, repeats) = (0, [Int]())
     func visit(name: Bytes, value: Cell, offset: Int) {
       guard let code = keys.existingCode(for: name) else { return }
       let index = Int(code) &* blockRows &+ row
-      if cells[index].kind != .null { repeats.append(offset) }
+      if !cells[index].isNull { repeats.append(offset) }
       (cells[index], offsets[index]) = (value, Int32(truncatingIfNeeded: offset))
     }
     while row < blockRows, parser.readRecord(visit: visit) { row += 1 }

@@ -25,6 +25,10 @@ extension ReadPlan {
     while let blockRows = splitter.nextBlock() {
       rowCount += blockRows
       for (index, builder) in builders.enumerated() where builder.needsCells {
+        if settings.nulls.isEmpty, let fields = splitter.plainFields(ofRequested: index) {
+          builder.append(fields) { splitter.place(ofRow: $0, requested: index) }
+          continue
+        }
         let cells = splitter.cells(ofRequested: index)
         for null in settings.nulls {
           for row in cells.indices where cells[row].text.equals(null.elements) { cells[row].makeNull() }
@@ -32,7 +36,7 @@ extension ReadPlan {
         builder.append(cells) { splitter.place(ofRow: $0, requested: index) }
       }
     }
-    var findings = splitter.findings
+    var findings = splitter.finish()
     if chunk.encoding == .guessedWindows1252, numbered.file.input.encoding == nil {
       findings.note(.windows1252, at: Place(file: chunk.fileName, line: chunk.firstLine))
     }

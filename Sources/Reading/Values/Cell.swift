@@ -3,13 +3,13 @@ import Primitives
 /// One value as a file has it, without its quotes and escapes. 64 bytes past its end can be read.
 struct Cell: BitwiseCopyable {
   enum Kind: UInt8 {
-    /// From delimited text, where only the spelling tells what a value is.
-    case field
+    /// Delimited text without quotes, where only the spelling tells what a value is. Null if empty.
+    case bare
+    case quoted
     /// A JSON number or Boolean, whose spelling has nothing regional about it.
     case literal
     /// A JSON string or array, which is text unless the user says otherwise.
     case string
-    case null
   }
 
   var start: UnsafePointer<UInt8>
@@ -25,14 +25,40 @@ struct Cell: BitwiseCopyable {
 
   init(_ kind: Kind, _ text: Bytes) { self.init(kind, start: text.baseAddress!, count: text.count) }
 
-  /// Zero for null.
   var count: Int { Int(length) }
   var text: Bytes { Bytes(start: start, count: count) }
 
-  mutating func makeNull() { (kind, length) = (.null, 0) }
+  var isNull: Bool { length | UInt32(kind.rawValue) == 0 }
+
+  mutating func makeNull() { (kind, length) = (.bare, 0) }
+}
+
+/// One column's cells in a block of rows.
+protocol CellRun {
+  var count: Int { get }
+  subscript(row: Int) -> Cell { get }
 }
 
 typealias Cells = UnsafeMutableBufferPointer<Cell>
+
+extension Cells: CellRun {}
+
+/// Fields that need no trimming or unquoting, read where they lie.
+struct PlainFields: CellRun {
+  let bytes: UnsafePointer<UInt8>
+  /// Where the first row's field ends. The entry before it is the separator before the field.
+  let ends: UnsafePointer<Int32>
+  let fieldsPerRow: Int
+  let count: Int
+
+  subscript(row: Int) -> Cell {
+    @inline(__always) get {
+      let end = ends + row &* fieldsPerRow
+      let start = Int(end[-1]) &+ 1
+      return Cell(.bare, start: bytes + start, count: Int(end[0]) &- start)
+    }
+  }
+}
 
 /// Splits a chunk into cells, a block of rows at a time.
 protocol RecordSplitter: AnyObject {
@@ -41,6 +67,9 @@ protocol RecordSplitter: AnyObject {
   func nextBlock() -> Int?
   /// The block's cells of the `index`th requested column, valid until the next call.
   func cells(ofRequested index: Int) -> Cells
+  /// The same without the work of listing them, if the block is simple enough.
+  func plainFields(ofRequested index: Int) -> PlainFields?
   func place(ofRow row: Int, requested index: Int) -> Place
-  var findings: Findings { get }
+  /// To be called after the last block.
+  func finish() -> Findings
 }

@@ -29,7 +29,7 @@ final class ColumnBuilder {
   var needsCells: Bool { texts != nil || values?.evidence.survivors.isEmpty == false }
   var witnesses: [Witness] { values?.witnesses ?? [] }
 
-  func append(_ cells: Cells, place: (_ index: Int) -> Place) {
+  func append(_ cells: some CellRun, place: (_ index: Int) -> Place) {
     precondition(rowCount + cells.count <= capacity)
     values?.read(cells, firstRow: rowCount, place: place)
     texts?.append(cells, firstRow: rowCount)
@@ -67,8 +67,8 @@ private final class TextCollector {
     offsets[0] = 0
   }
 
-  func append(_ cells: Cells, firstRow: Int) {
-    let byteCount = cells.reduce(0) { $0 &+ $1.count }
+  func append(_ cells: some CellRun, firstRow: Int) {
+    let byteCount = (0..<cells.count).reduce(0) { $0 &+ cells[$1].count }
     // The first block tells about how much is to come, unless it is one huge value.
     let expectedCount = firstRow == 0 && cells.count >= 16 ? byteCount * validity.count / cells.count : 0
     bytes.reserve(byteCount + min(expectedCount + expectedCount / 16, 32 << 20))
@@ -84,7 +84,7 @@ private final class TextCollector {
       } while copied < cell.count
       end &+= cell.count
       offsets[index] = end
-      validity[index] = cell.kind == .null ? 0 : 1
+      validity[index] = cell.isNull ? 0 : 1
     }
     bytes.count = end
   }

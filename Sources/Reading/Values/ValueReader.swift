@@ -34,7 +34,7 @@ struct ValueReader {
     shortcut = bestShortcut
   }
 
-  mutating func read(_ cells: Cells, firstRow: Int, place: (_ index: Int) -> Place) {
+  mutating func read(_ cells: some CellRun, firstRow: Int, place: (_ index: Int) -> Place) {
     var index = 0
     while !evidence.survivors.isEmpty {
       index = readQuickly(cells, from: index, firstRow: firstRow)
@@ -61,7 +61,7 @@ struct ValueReader {
   }
 
   /// Returns the index of the first cell that needs a closer look.
-  private func readQuickly(_ cells: Cells, from start: Int, firstRow: Int) -> Int {
+  private func readQuickly(_ cells: some CellRun, from start: Int, firstRow: Int) -> Int {
     let powers = PowersOfTen.shared
     switch shortcut {
     case .none: return run(cells, start, firstRow) { _ in nil }
@@ -81,8 +81,9 @@ struct ValueReader {
         return Int64(bitPattern: value.bitPattern)
       }
     case .timestamp:
+      var times = TimeReader()
       return run(cells, start, firstRow) {
-        Parse.time($0.text).flatMap { $0.offsetSeconds == nil ? $0.wallClock : nil }
+        times.read($0).flatMap { $0.offsetSeconds == nil ? $0.wallClock : nil }
       }
     case .only(let interpretation):
       let context = rules.context
@@ -91,17 +92,16 @@ struct ValueReader {
   }
 
   @inline(__always)
-  private func run(_ cells: Cells, _ start: Int, _ firstRow: Int, read: (Cell) -> Int64?) -> Int {
+  private func run(_ cells: some CellRun, _ start: Int, _ firstRow: Int, read: (Cell) -> Int64?) -> Int {
     let (words, validity) = (words.start + firstRow, validity.start + firstRow)
     var index = start
     while index < cells.count {
       let cell = cells[index]
-      if cell.kind.rawValue < Cell.Kind.string.rawValue {
-        guard let word = read(cell) else { break }
-        words[index] = word
-      } else {
-        guard cell.kind == .null else { break }
+      if cell.isNull {
         (words[index], validity[index]) = (0, 0)
+      } else {
+        guard cell.kind != .string, let word = read(cell) else { break }
+        words[index] = word
       }
       index &+= 1
     }
