@@ -15,6 +15,8 @@ package final class StringDictionary: @unchecked Sendable {
   private let blocks: [Locked<StringArray?>]
   private let loadedCount = Atomic(0)
   private let entries: DictionaryEntries
+  /// All the entries, if they came in one piece.
+  private var whole: StringArray?
 
   /// `load` returns a block's entries: `entriesPerBlock` of them, or fewer for the last.
   package init(count: Int, load: @escaping @Sendable (_ block: Int) throws -> StringArray) {
@@ -30,6 +32,7 @@ package final class StringDictionary: @unchecked Sendable {
       let start = block * Self.entriesPerBlock
       return strings.slice(start..<min(start + Self.entriesPerBlock, strings.count))
     }
+    whole = strings
   }
 
   package var blockCount: Int { blocks.count }
@@ -62,6 +65,7 @@ package final class StringDictionary: @unchecked Sendable {
   }
 
   package func strings(for codes: Buffer<UInt32>) throws -> StringArray {
+    if let whole, codes.elements.enumerated().allSatisfy({ $0 == $1 }) { return whole.slice(0..<codes.count) }
     let entries = try entries(for: codes)
     return withExtendedLifetime(self) { StringArray(count: codes.count) { entries[codes[$0]] } }
   }

@@ -5,8 +5,8 @@ import Primitives
 package struct StringInterner: ~Copyable {
   /// A table larger than this has left the L2 cache with its strings, and prefetching pays.
   private static let cachedSlotCount = 1 << 14
-  /// How many rows ahead each of a look-up's three dependent loads is started.
-  private static let prefetchRows = 8
+  /// Each of a look-up's three dependent loads is started for this many rows before the next one is.
+  private static let prefetchRows = 64
 
   private var builder = StringArrayBuilder()
   /// Linear probing. A slot holds the hash's high half above the code plus one, or zero when free;
@@ -36,10 +36,17 @@ package struct StringInterner: ~Copyable {
     let hashes = hashes ?? Self.hashes(of: strings)
     let isValid = validity?.start
     let codes = Buffer<UInt32>(uninitialized: strings.count)
-    let lastPrefetchedRow = strings.count - 3 * Self.prefetchRows
-    for row in 0..<strings.count {
-      if slots.count > Self.cachedSlotCount, row < lastPrefetchedRow { prefetch(hashes.start + row) }
-      codes[row] = isValid?[row] == 0 ? 0 : code(for: strings[row], hash: hashes[row])
+    for start in stride(from: 0, to: strings.count, by: Self.prefetchRows) {
+      let rows = start..<min(start + Self.prefetchRows, strings.count)
+      let isGuessed = slots.count > Self.cachedSlotCount
+      if isGuessed { guess(codes.start, of: rows, hashes: hashes.start) }
+      for row in rows {
+        if isValid?[row] == 0 {
+          codes[row] = 0
+        } else if !isGuessed || codes[row] == 0 || !builder[Int(codes[row])].equals(strings[row]) {
+          codes[row] = code(for: strings[row], hash: hashes[row])
+        }
+      }
     }
     withExtendedLifetime(validity) {}
     return codes
@@ -78,18 +85,27 @@ package struct StringInterner: ~Copyable {
     Int(truncatingIfNeeded: ((hash &>> 32) &* UInt64(truncatingIfNeeded: slots.count)) &>> 32)
   }
 
-  @inline(__always)
-  private func prefetch(_ hashes: UnsafePointer<UInt64>) {
-    sheaf_prefetch(slots.start + home(of: hashes[3 * Self.prefetchRows]))
-    sheaf_prefetch(builder.offsets.start + likelyCode(for: hashes[2 * Self.prefetchRows]))
-    sheaf_prefetch(builder.bytes.start + builder.offsets[likelyCode(for: hashes[Self.prefetchRows])])
-  }
-
-  @inline(__always)
-  private func likelyCode(for hash: UInt64) -> Int {
-    let place = home(of: hash)
-    let (first, second) = (slots[place], slots[(place &+ 1) & (slots.count &- 1)])
-    return max(0, Int(((first ^ hash) &>> 32 == 0 ? first : second) & 0xFFFF_FFFF) &- 1)
+  /// Finds each row's likely code, or 0, without a branch, and starts to load that code's string.
+  @inline(never)
+  private func guess(
+    _ codes: UnsafeMutablePointer<UInt32>, of rows: Range<Int>, hashes: UnsafePointer<UInt64>
+  ) {
+    let (slots, mask) = (slots.start, slots.count &- 1)
+    let (offsets, bytes) = (builder.offsets.start, builder.bytes.start)
+    for row in rows { sheaf_prefetch(slots + home(of: hashes[row])) }
+    for row in rows {
+      let (hash, place) = (hashes[row], home(of: hashes[row]))
+      // A slot with the same high half leaves only its code, which makes it the least.
+      var least = UInt64.max
+      for step in 0..<4 { least = min(least, slots[(place &+ step) & mask] ^ (hash & ~0xFFFF_FFFF)) }
+      codes[row] = max(UInt32(truncatingIfNeeded: least), 1) &- 1
+      sheaf_prefetch(offsets + Int(codes[row]))
+    }
+    for row in rows {
+      let offset = offsets + Int(codes[row])
+      sheaf_prefetch(bytes + offset[0])
+      sheaf_prefetch(bytes + offset[1])
+    }
   }
 
   private mutating func grow() {

@@ -8,6 +8,7 @@ import Primitives
 package func loadTable(from source: any RowSource, request: ReadRequest, job: Job) throws -> any Table {
   var tuning = StoreTuning()
   tuning.encoder = VectorEncoder(compressesText: false)
+  tuning.isForOneQuery = true
   let name = "the temporary copy of the rows"
   return try source.read(request, job: job) { stream in
     let part = PartWriter(number: 0) {

@@ -66,6 +66,15 @@ func theBytesDoNotDependOnTheThreads(memoryLimitBytes: Int) throws {
   #expect(try snapshot.allRows() == rows)
 }
 
+@Test func aLoadedTableDoesNotCutLargeCodedBatches() throws {
+  let rows: [[Value]] = (0..<70_000).map { [$0 % 9 == 4 ? .null : .text("key \($0 % 50)")] }
+  let source = ListSource([Field("key", .text)], rows, batchSizes: [1, 40_000])
+  let table = try loadTable(from: source, request: ReadRequest(columns: [0]), job: .testing())
+  #expect(table.segmentRowCounts == [40_001, 29_999])
+  #expect(try table.allRows() == rows)
+  #expect(try table.statistics(ofColumn: 0).allSatisfy { $0.bounds?.contains(.text("key 7")) == true })
+}
+
 @Test(arguments: [Int.max, 4000])
 func aLoadedTableKeepsItsRowsAndReasons(memoryLimitBytes: Int) throws {
   var source = randomSource(seed: 1, rowCount: 100)

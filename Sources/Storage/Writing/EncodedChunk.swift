@@ -16,13 +16,16 @@ struct EncodedChunk {
     statistics = try ColumnStatistics(of: plain)
   }
 
-  init(codes: Buffer<UInt32>, entries: StringArray, using encoder: VectorEncoder) {
+  /// Without `entries`, the bounds rule nothing out.
+  init(codes: Buffer<UInt32>, entries: StringArray?, using encoder: VectorEncoder) {
     let nullCount = codes.elements.reduce(0) { $0 &+ ($1 == 0 ? 1 : 0) }
     block = EncodedBlock(encoder.encode(codes: codes, hasNulls: nullCount > 0))
-    let used = Self.nonNullCodes(among: codes, below: entries.count)
-    statistics = ColumnStatistics(
-      rowCount: codes.count, nullCount: nullCount, bounds: ColumnStatistics.bounds(of: entries.gathered(used))
-    )
+    var bounds = nullCount == codes.count ? nil : Value.string([]) ... .null
+    if let entries {
+      bounds = ColumnStatistics.bounds(
+        of: entries.gathered(Self.nonNullCodes(among: codes, below: entries.count)))
+    }
+    statistics = ColumnStatistics(rowCount: codes.count, nullCount: nullCount, bounds: bounds)
   }
 
   func write(to part: PartWriter) throws -> Chunk {

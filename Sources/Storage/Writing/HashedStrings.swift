@@ -42,11 +42,13 @@ struct HashedStrings {
     hashes = StringInterner.hashes(of: strings)
   }
 
-  /// The different codes in first-seen order, and each row's place among them.
+  /// Null's code and then the others in first-seen order, and each row's place among them. Most files
+  /// number their entries in just that order, so that the strings need not be copied.
   private static func distinct(_ codes: Buffer<UInt32>, below limit: Int) -> (Buffer<UInt32>, Rows?) {
     let placeOfCode = Rows(repeating: .max, count: limit)
-    let used = Buffer<UInt32>(uninitialized: min(limit, codes.count) + 1)
-    var usedCount: UInt32 = 0
+    let used = Buffer<UInt32>(uninitialized: min(limit, codes.count) + 2)
+    (placeOfCode[0], used[0]) = (0, 0)
+    var usedCount: UInt32 = 1
     // Without branches, which a mix of new and known codes would mispredict.
     let places = codes.mapped { code in
       let place = min(placeOfCode[Int(code)], usedCount)

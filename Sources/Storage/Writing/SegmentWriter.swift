@@ -51,7 +51,8 @@ final class SegmentWriter {
       let (segments, turn) = try Self.closing([cutting], after: index) {
         let batch = try read()
         return try cutting.pass(index) {
-          let segments = try cutter.add(batch)
+          var segments = try cutter.add(batch)
+          if self.keepsTogether(batch) { segments += cutter.finish() }
           defer { turnCount += segments.isEmpty ? 0 : 1 }
           return (segments, turnCount)
         }
@@ -67,6 +68,12 @@ final class SegmentWriter {
       let rows = try Self.closing(turnstiles, after: turn) { try SegmentRows(batch(turn)) }
       return try write(turn: turn, [rows])[0]
     }
+  }
+
+  /// Whether a batch ends its last segment, so that its dictionaries are looked up in one turn, not two.
+  private func keepsTogether(_ batch: Batch) -> Bool {
+    tuning.isForOneQuery && batch.rowCount > tuning.segmentRows / 2
+      && batch.columns.contains { $0.dictionary != nil }
   }
 
   private var turnstiles: [Turnstile] { codedColumns.values.map(\.turnstile) + [writing] }
@@ -128,7 +135,8 @@ final class SegmentWriter {
     return segments.map { segment in
       end += segment.rowCount
       return EncodedChunk(
-        codes: codes.slice(end - segment.rowCount..<end), entries: found.entries, using: tuning.encoder)
+        codes: codes.slice(end - segment.rowCount..<end), entries: tuning.isForOneQuery ? nil : found.entries,
+        using: tuning.encoder)
     }
   }
 

@@ -5,6 +5,8 @@ import Primitives
 /// The sizes that shape a store. Tests shrink them; readers never need them.
 package struct StoreTuning: Sendable {
   package var encoder = VectorEncoder()
+  /// A table that serves one query gains nothing from full segments, or from the bounds of coded strings.
+  package var isForOneQuery = false
   package var segmentRows = maximumSegmentRows
   /// Neighbours with no more rows than this together always merge: rewriting them costs less than a sync.
   package var tinySegmentRows = 256
