@@ -45,14 +45,14 @@ let package = Package(
     .target(name: "Compression", dependencies: ["Primitives", "CZlib", "CZstd"]),
     .target(name: "Reading", dependencies: ["Spelling", "Compression"]),
     .testTarget(name: "CompressionTests", dependencies: ["Compression", "TestSupport"]),
-    .testTarget(name: "ReadingTests", dependencies: ["Reading", "Compression", "TestSupport"]),
+    .testTarget(name: "ReadingTests", dependencies: ["Reading", "Compression", "FuzzTargets", "TestSupport"]),
     .testTarget(name: "ParsingTests", dependencies: ["Spelling", "TestSupport"]),
 
     // Parquet.
     .systemLibrary(name: "CSnappy", providers: [.apt(["libsnappy-dev"])]),
     .systemLibrary(name: "CLZ4", providers: [.apt(["liblz4-dev"])]),
     .target(name: "Parquet", dependencies: ["Encodings", "Spelling", "CLZ4", "CSnappy", "CZlib"]),
-    .target(name: "FuzzTargets", dependencies: ["Expressions", "Parquet", "Storage"], path: "Tests/FuzzTargets"),
+    .target(name: "FuzzTargets", dependencies: ["Expressions", "Parquet", "Reading", "Storage"], path: "Tests/FuzzTargets"),
     .testTarget(name: "ParquetTests", dependencies: ["Compression", "FuzzTargets", "TestSupport"]),
 
     // Writing results, and the command.
