@@ -19,7 +19,8 @@ import Testing
     "k, n\na , 1\n \"b\" , 2\n", "k ,n \na,1\nb,2\n", "k,n,\na,1,\nb,2,\n", "k,n\na,1,\nb,2,,\n",
     "\n\nk,n\n,\na,1\n  \n , \nb,2\n", "Report\nk,n\na,1\nb,2\n", "# By me, today\n# More\nk,n\na,1\nb,2\n",
     "```csv\nk,n\na,1\nb,2\n```\n", "\"k\",\"n\",\"\"\n\"a\",\"1\",\"\"\n\"b\" ,\"2\",\"\"\n",
-    "Sales, by team\nk;n\na;1\nb;2\n",
+    "Sales, by team\nk;n\na;1\nb;2\n", "k,n\r\na,1\r\nb,2\r\n\u{1A}", " k | n\n---+---\n a | 1\n b | 2\n",
+    "k,n\na,1\nk,n\nb,2\n", "\u{FEFF}k;n\r\na;1\r\n\u{FEFF}k;n\r\nb;2\r\n",
   ])
   func oneTableInManyForms(text: String) throws {
     let read = try Reader().read(text)
@@ -72,6 +73,22 @@ import Testing
       read.says("1 short row") && read.says("closing quote")
         && read.says("line 5 of t.csv looks like a total"))
     #expect(try Reader().rowByRow.read("k,n\nTotal,3\na,1\n").notices == [])
+  }
+
+  @Test func aRowLikeTheHeaderIsSkippedOnlyWhereItCannotBeData() throws {
+    #expect(try Reader().rowByRow.read("key,number\na,1\nkey,number\n").says("1 repeated header, on line 3"))
+    let words = try Reader().read("k,v\na,x\nk,v\n")
+    #expect(words.firstColumn == ["a", "k"] && words.says("like the header"))
+    #expect(try Reader().read("k,v\na,1\nk,v2\n").firstColumn == ["a", "k"])
+    #expect(try Reader { $0.exact = true }.read("k,v\n---,---\na,1\nk,v\n").firstColumn == ["---", "a", "k"])
+  }
+
+  @Test func aMisspeltNameGetsASuggestion() throws {
+    let reader = Reader()
+    try reader.folder.write("sales.csv", "k\n")
+    for name in ["sale.csv", "sales"] {
+      #expect(reader.refusal { try reader.read(arguments: [name]) }.hasSuffix("did you mean sales.csv?"))
+    }
   }
 
   @Test func noRowsIsAnAnswer() throws {

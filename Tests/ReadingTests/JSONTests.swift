@@ -12,6 +12,13 @@ import Testing
     #expect(try Reader { $0.types = ["d=date"] }.read(#"{"d":"1970-01-02"}"#).rows == [[1]])
   }
 
+  @Test func hintsFitTheFile() throws {
+    let times = try Reader().read(#"{"at":"2026-01-31T08:00:00Z"}"#)
+    #expect(times.schema[0].reasonForText?.contains("--types 'at=timestamptz'") == true)
+    #expect(try Reader().read(#"{"page":{"data":[ {"k":1} ]}}"#).says(#"objects in "page.data""#))
+    #expect(try Reader().read(#"{"data":[{"k":1}]} {"data":[]}"#).notices == [])
+  }
+
   @Test func keysMayComeLateAndBeNested() throws {
     let text =
       #"{"k":"a","pay":null}"# + "\n{}\n"

@@ -34,7 +34,7 @@ private func compressed(_ codec: Codec, _ pieces: String...) throws -> [UInt8] {
     #expect(read.rows == [["a", 1.0, 10, .null], ["a", 2.5, 20, 7]])
     #expect(read.says("0.csv, 1.csv: no column \"lost\""))
     #expect(reader.refusal { try reader.read(arguments: ["*.tsv"]) }.contains("no file matches"))
-    #expect(reader.refusal { try reader.read(arguments: ["3.csv"]) }.contains("cannot open 3.csv"))
+    #expect(reader.refusal { try reader.read(arguments: ["other.csv"]) }.contains("cannot open other.csv"))
   }
 
   @Test func foldersAreReadInTheOrderOfTheirNames() throws {

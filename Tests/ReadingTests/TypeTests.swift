@@ -95,6 +95,51 @@ private func day(_ year: Int, _ month: Int, _ day: Int) -> Value {
     #expect(try reader(isRowByRow) { $0.options.types = ["v=float"] }.column("1,234").firstColumn == [1234.0])
   }
 
+  @Test func aDecimalCommaInOneColumnPutsPointsInDoubt() throws {
+    var reader = Reader()
+    reader.columns = [1]
+    let read = try reader.read("price\tcount\n3,5\t7\n12\t1.200\n")
+    #expect(read.schema[0].reasonForText?.contains("--decimal-comma") == true)
+    #expect(try reader.read("note\tcount\n3,5\t7\nsome\t1.200\n").firstColumn == [7.0, 1.2])
+  }
+
+  @Test(arguments: [false, true]) func amountsAreNumbersOnlyWhenDeclared(isRowByRow: Bool) throws {
+    let declared = reader(isRowByRow) { $0.options.types = ["v=float"] }
+    let read = try declared.column(
+      "7", "$1,200.50", "(3)", "-$4", "$-5", "6.5-", "12 %", "($8)", "9\u{A0}€", "-1")
+    #expect(read.firstColumn == [7.0, 1200.5, -3.0, -4.0, -5.0, -6.5, 12.0, -8.0, 9.0, -1.0])
+    #expect(read.says("currency"))
+    #expect(try declared.column("1.234,5 €").firstColumn == [1234.5])
+    for text in ["--1", "(-1)", "$", "-", "$1%", "1-2", "()"] {
+      #expect(declared.refusal { try declared.column(text) }.contains("cannot be read"))
+    }
+    #expect(try reader(isRowByRow).column("7", "$8").firstColumn == ["7", "$8"])
+  }
+
+  @Test(arguments: [
+    (["1", "(2)"], "--types 'v=float'"), (["007"], "--types 'v=float'"), (["1", "n/a"], "--null 'n/a'"),
+    (["12/25/26"], "--date-format '%m/%d/%y'"), (["05-Jan-26"], "--date-format '%d-%b-%y'"),
+    (["1/25/26 3:05 PM"], "--date-format '%m/%d/%y %I:%M %p'"),
+  ])
+  func theCureThatIsOfferedWorks(values: [String], cure: String) throws {
+    let text = "v\n" + values.joined(separator: "\n")
+    #expect(try Reader().read(text).schema[0].reasonForText?.hasSuffix(cure) == true)
+    let value = String(cure.split(separator: "'")[1])
+    let cured = Reader { options in
+      if cure.hasPrefix("--types") { options.types = [value] }
+      if cure.hasPrefix("--null") { options.nulls = [value] }
+      if cure.hasPrefix("--date") { options.dateFormat = value }
+    }
+    #expect(try cured.read(text).types != [.text])
+  }
+
+  @Test func datesOfMailAndWebServers() throws {
+    let read = try Reader().column("Thu, 01 Jan 1970 00:00:01 GMT", "01/Jan/1970:01:00:02 +0100")
+    #expect(read.types[0] == .timestamptz && read.firstColumn == [1_000_000, 2_000_000])
+    #expect(try Reader().column("Monday, January 5, 2026").firstColumn == [day(2026, 1, 5)])
+    #expect(try Reader().column("Monday").types[0] == .text)
+  }
+
   @Test(arguments: [false, true]) func dayAndMonthAreNeverGuessed(isRowByRow: Bool) throws {
     let reader = reader(isRowByRow)
     #expect(try reader.column("03/04/2026", "25/04/2026").firstColumn == [day(2026, 4, 3), day(2026, 4, 25)])

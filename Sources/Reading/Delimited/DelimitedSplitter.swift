@@ -111,10 +111,13 @@ final class DelimitedSplitter: RecordSplitter {
     let isPlain =
       !index.summary.has_text_after_quotes && source.faultOffset >= blockRange.upperBound && !dialect.isFenced
     var count = 0
+    let header = dialect.header
     let isEven = index.allRecordsHave(fieldCount: width)
     index.forEachRecord(knownFieldCount: isEven ? width : nil) { record in
-      let first = index.bytes[index.start(of: record)]
-      if !isPlain || record.fieldCount != width || first == delimiter || first <= .space {
+      let start = index.bytes + index.start(of: record)
+      if !isPlain || record.fieldCount != width || start[0] == delimiter || start[0] <= .space
+        || header.mayStart(at: start)
+      {
         guard admits(record) else { return findings.error == nil }
       }
       rows[count] = record
@@ -130,11 +133,17 @@ final class DelimitedSplitter: RecordSplitter {
     let (count, width, start) = (Int(record.fieldCount), names.count, index.start(of: record))
     let text = Bytes(start: index.bytes + start, count: Int(record.end) - start)
     guard count <= FieldIndex.mostFields else { return fail(record, column: nil, tooManyFieldsProblem(nil)) }
-    if !isExact, text.allSatisfy({ $0 == dialect.delimiter || $0 == .space || $0 == .tab }) {
+    if !isExact,
+      text.allSatisfy({ $0 == dialect.delimiter || $0 == .space || $0 == .tab || $0 == .endOfFile })
+    {
       findings.note(.blankRow, at: place(of: record))
       return false
     }
     if dialect.isFenced, text.withoutPadding.elementsEqual("```".utf8) { return false }
+    if dialect.header.isRepeated(by: text) {
+      findings.note(dialect.header.namesValues ? .repeatedHeader : .rowLikeHeader, at: place(of: record))
+      if dialect.header.namesValues { return false }
+    }
     if index.summary.has_text_after_quotes || source.faultOffset < blockRange.upperBound {
       for column in 0..<count where !isSound(record, column: column) { return false }
     }

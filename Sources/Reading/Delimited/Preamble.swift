@@ -99,6 +99,7 @@ struct Preamble {
     let titles = sample.records[..<sample.headerIndex].filter { !$0.isBlank }
     dialect.isFenced = titles.last?.fields[0].starts(with: "```".utf8) ?? false
     dialect.isPadded = !options.exact && sample.delimiter != .space && header.isPadded
+    dialect.doubtsPoints = sample.delimiter == .semicolon || sample.showsDecimalCommas
     if dialect.isPadded { notices.append("trimmed the spaces around separators; --exact keeps them") }
     let text = window.bytes
     let skippedCount = text.elements.lineEndCount(in: 0..<header.range.lowerBound)
@@ -128,16 +129,24 @@ struct Preamble {
     }
     encoding = encoding ?? ByteEncoding(guessingFrom: text.slice(header.range).elements)
     let written = try header.fields[..<width].map { try name(in: $0, at: place) }
-    names = distinctNames(for: written)
+    names = written.withDistinctNames
     let changes = zip(written, names).filter { !$0.isEmpty && $0 != $1 }.map {
       "\(quoted($0)) to \(quoted($1))"
     }
     if !changes.isEmpty { notices.append("renamed the repeated column \(listed(changes))") }
-    if !options.exact, (0..<width).allSatisfy(header.holdsValue) {
+    guard !options.exact else { return try skip(header.range.upperBound) }
+    if (0..<width).allSatisfy(header.holdsValue) {
       notices.append(
         "took the values on line \(place.line) for the columns' names; --no-header reads them as a row")
+    } else if width > 1 {
+      let line = (encoding ?? .utf8).decode(text.slice(header.range)).text
+      dialect.header = withExtendedLifetime(line) {
+        HeaderLine(line.elements, namesValues: sample.namesValues)
+      }
     }
-    try skip(header.range.upperBound)
+    let rule = width > 1 ? sample.ruleBelowHeader : nil
+    if rule != nil { notices.append("skipped the line of dashes below the header; --exact keeps it") }
+    try skip((rule ?? header).range.upperBound)
   }
 
   private static let tooWideProblem =
@@ -181,20 +190,5 @@ struct Preamble {
     return String(
       decoding: options.exact ? decoded.text.elements : decoded.text.elements.withoutOuterSpace, as: UTF8.self
     )
-  }
-
-  /// Names empty and repeated columns, without taking a name that the header has elsewhere.
-  private func distinctNames(for written: [String]) -> [String] {
-    var (taken, seen, repeatCounts) = (Set(written), Set<String>(), [String: Int]())
-    return written.enumerated().map { index, name in
-      if !name.isEmpty, seen.insert(name).inserted { return name }
-      let stem = name.isEmpty ? "column\(index)" : name
-      var candidate = stem
-      while !taken.insert(candidate).inserted {
-        repeatCounts[stem, default: 0] += 1
-        candidate = "\(stem)_\(repeatCounts[stem]!)"
-      }
-      return candidate
-    }
   }
 }

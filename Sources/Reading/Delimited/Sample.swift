@@ -70,6 +70,34 @@ struct Sample {
     return points.reduce(0, +) / Double(rows.count)
   }
 
+  /// The dashes with which Markdown and database shells underline a header.
+  var ruleBelowHeader: Record? {
+    guard let next = records.dropFirst(headerIndex + 1).first else { return nil }
+    let isRule =
+      next.fields.allSatisfy { $0.allSatisfy("-+: ".utf8.contains) }
+      && next.fields.contains { $0.count { $0 == UInt8(ascii: "-") } >= 3 }
+    return isRule ? next : nil
+  }
+
+  /// Whether some column has a name above numbers or dates.
+  var namesValues: Bool {
+    guard let header, case let rows = rows, !rows.isEmpty else { return false }
+    return header.fields.indices.contains { column in
+      !header.holdsValue(at: column) && 2 * rows.count { $0.holdsValue(at: column) } >= rows.count
+    }
+  }
+
+  /// Whether some column holds numbers that make sense only with a decimal comma.
+  var showsDecimalCommas: Bool {
+    let rows = records.dropFirst(headerIndex).filter { !$0.isBlank }
+    return (0..<(header?.fields.count ?? 0)).contains { column in
+      let values = rows.lazy.filter { column < $0.fields.count }.map { $0.fields[column].bare }
+      return values.contains {
+        $0.contains(.comma) && $0.isNumber(withMark: .comma) && !$0.isNumber(withMark: .point)
+      } && values.dropFirst().allSatisfy { ValueReader.isGap($0) || $0.isNumber(withMark: .comma) }
+    }
+  }
+
   /// A record further down is the header if all above it are much emptier, and something else speaks
   /// for it too. Otherwise a short header would lose its place to the first row.
   private var headerBelowTitle: Int? {
@@ -114,14 +142,13 @@ extension UnsafeBufferPointer<UInt8> {
       ? Bytes(rebasing: text[1..<text.count - 1]) : text
   }
 
-  var isRegionalNumber: Bool {
-    [UInt8(ascii: "."), .comma].contains { mark in
-      RegionalNumber.withPlainSpelling(of: self, decimalMark: mark) { Parse.float($0).map { _ in 0 } } != nil
-    }
+  fileprivate func isNumber(withMark mark: UInt8) -> Bool {
+    RegionalNumber.withPlainSpelling(of: self, decimalMark: mark) { Parse.float($0).map { _ in 0 } } != nil
   }
 
   fileprivate var isNumberOrDate: Bool {
     contains(where: \.isDigit)
-      && (isRegionalNumber || Parse.time(self) != nil || RegionalDate.resemblesDate(self))
+      && (isNumber(withMark: .point) || isNumber(withMark: .comma) || Parse.time(self) != nil
+        || RegionalDate.resemblesDate(self))
   }
 }

@@ -5,9 +5,12 @@ import Primitives
 final class JSONKeys {
   private var interner = StringInterner(reservingNull: false)
   private var haveValues: [Bool] = []
+  private var rowCount = 0
+  /// Whether the first row holds an array of objects, and under which key.
+  private var listName: String?
 
   /// Goes through a whole file, since a key may first appear in its last row.
-  static func names(in file: TextFile, isArray: Bool, tuning: ReadTuning, job: Job) throws -> [String] {
+  static func find(in file: TextFile, isArray: Bool, tuning: ReadTuning, job: Job) throws -> JSONKeys {
     let chunker = try Chunker(file, tuning: tuning)
     let chunks = Pieces<JSONKeys> {
       guard let chunk = try chunker.next() else { return nil }
@@ -17,12 +20,20 @@ final class JSONKeys {
     }
     let keys = JSONKeys()
     try job.workers.run(chunks) { found in
+      (keys.rowCount, keys.listName) = (keys.rowCount + found.rowCount, keys.listName ?? found.listName)
       let names = found.interner.strings
       for index in 0..<names.count where !keys.add(names[index], hasValue: found.haveValues[index]) {
         throw SheafError.data("\(file.input.name): \(tooManyProblem)")
       }
     }
-    return keys.columnNames
+    return keys
+  }
+
+  /// Web services wrap their rows in one object.
+  var notice: String? {
+    guard rowCount == 1, let listName else { return nil }
+    return "one object, and so one row; to read the objects in \(quoted(listName)) as rows, "
+      + "pipe that array in, as from jq"
   }
 
   private static let tooManyProblem =
@@ -33,11 +44,14 @@ final class JSONKeys {
   private init(in chunk: Chunk, isArray: Bool) throws {
     var parser = JSONParser(chunk, isArray: isArray)
     func visit(name: Bytes, value: Cell, offset: Int) throws(JSONParser.Fault) {
+      if rowCount == 0, listName == nil, value.text.lazy.filter({ $0 > .space }).starts(with: "[{".utf8) {
+        listName = String(decoding: name, as: UTF8.self)
+      }
       guard add(name, hasValue: !value.isNull) else {
         throw .init(offset: offset, problem: Self.tooManyProblem)
       }
     }
-    while parser.readRecord(visit: visit) {}
+    while parser.readRecord(visit: visit) { rowCount += 1 }
     if let error = parser.findings.error { throw error }
   }
 
@@ -53,11 +67,11 @@ final class JSONKeys {
   }
 
   /// Leaves out a key that only ever holds objects and nulls.
-  private var columnNames: [String] {
+  var columnNames: [String] {
     let names = interner.strings
     var isParent = Array(repeating: false, count: names.count)
     for name in (0..<names.count).lazy.map({ names[$0] }) {
-      for end in name.indices where name[end] == UInt8(ascii: ".") {
+      for end in name.indices where name[end] == .point {
         if let code = interner.existingCode(for: Bytes(rebasing: name[..<end])) { isParent[Int(code)] = true }
       }
     }

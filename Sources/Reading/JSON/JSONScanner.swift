@@ -36,7 +36,8 @@ struct JSONScanner {
   func fault(_ expected: StaticString) -> Fault {
     let found = quoted(
       String(String(decoding: text[offset...].prefix(4), as: UTF8.self).unicodeScalars.prefix(1)))
-    return Fault(offset: offset, problem: "this is not valid JSON: expected \(expected), found \(found)")
+    return Fault(
+      offset: offset, problem: "cannot read this as JSON rows: expected \(expected), found \(found)")
   }
 
   /// A number, `true`, `false` or `null`; also `NaN` and `Infinity`, which Python writes.

@@ -2,7 +2,8 @@ import Primitives
 
 /// Something in the rows that was read in a way the user should hear of.
 enum Remark: CaseIterable {
-  case windows1252, blankRow, shortRow, trailingSeparator, textAfterQuote, repeatedKey, loneSurrogate
+  case windows1252, blankRow, shortRow, trailingSeparator, textAfterQuote, repeatedHeader, rowLikeHeader
+  case repeatedKey, loneSurrogate
 
   func notice(count: Int, first: Place) -> String {
     let place = count == 1 ? "on \(first)" : "the first on \(first)"
@@ -13,6 +14,8 @@ enum Remark: CaseIterable {
     case .trailingSeparator: "ignored separators at the end of \(counted(count, "row")), \(place)"
     case .textAfterQuote:
       "kept the quotes of \(counted(count, "field")) with text after a closing quote, \(place)"
+    case .repeatedHeader: "skipped \(counted(count, "repeated header")), \(place); --exact keeps them"
+    case .rowLikeHeader: "kept \(counted(count, "row")) like the header, \(place); --where can leave them out"
     case .repeatedKey: "took the last value of \(counted(count, "repeated key")), \(place)"
     case .loneSurrogate: "put U+FFFD for \(counted(count, "escape")) of half a character, \(place)"
     }

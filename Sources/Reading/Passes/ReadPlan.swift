@@ -21,12 +21,12 @@ final class ReadPlan {
     self.job = job
     tuning = source.settings.tuning.fitted(to: job).fitted(toColumnCount: source.columnNames.count)
 
-    var (storedTypes, readable, hasSemicolons) = ([Int: DataType](), Set<Int>(), false)
+    var (storedTypes, readable, doubtsPoints) = ([Int: DataType](), Set<Int>(), false)
     for (member, own) in zip(source.members, source.ownColumns) {
       switch member {
       case .text(let file):
         readable.formUnion(request.columns.lazy.filter { own[$0] != nil })
-        hasSemicolons = hasSemicolons || file.hasSemicolons
+        doubtsPoints = doubtsPoints || file.doubtsPoints
       case .typed(let typed, _, _):
         let stream = try TypedStream(typed, columns: request.columns.map { own[$0] }, like: request, job: job)
         for case (let column, let type?) in zip(request.columns, stream.types) {
@@ -46,7 +46,7 @@ final class ReadPlan {
         ?? existingNames.indexOfColumn(name).flatMap { request.existingTypes[existingNames[$0]] }
       return ColumnRules(
         name: name, declaredType: source.declaredTypes[column], storedType: storedTypes[column],
-        existingType: existing, options: options, context: context, hasSemicolons: hasSemicolons)
+        existingType: existing, options: options, context: context, doubtsPoints: doubtsPoints)
     }
   }
 

@@ -32,6 +32,15 @@ enum Paths {
     }
   }
 
+  /// The neighbour that a missing path is likely a misspelling of.
+  static func likelyMeaning(of path: String) -> String? {
+    let folder = path.lastIndex(of: "/").map { String(path[...$0]) } ?? ""
+    let (name, neighbours) = (String(path.dropFirst(folder.count)), (try? names(in: folder)) ?? [])
+    guard !neighbours.contains(name) else { return nil }
+    let meant = closestSpelling(to: name, among: neighbours) ?? neighbours.first { $0.hasPrefix(name + ".") }
+    return meant.map { folder + $0 }
+  }
+
   static func isPattern(_ text: some StringProtocol) -> Bool {
     text.utf8.contains { "*?[".utf8.contains($0) }
   }

@@ -71,7 +71,9 @@ private struct SourceFinder {
     }
     for path in paths {
       let kind = Paths.kind(of: path)
-      if kind == .stream {
+      if kind == nil, let neighbour = Paths.likelyMeaning(of: path) {
+        throw SheafError.data("there is no file \(path); did you mean \(neighbour)?")
+      } else if kind == .stream {
         try addStream(OpenFile(path: path), openOther: openOther)
       } else if kind != nil, let source = try openOther(path) {
         members.append(.typed(source, name: path, copy: nil))

@@ -27,7 +27,9 @@ struct TextFile {
     {
       let isArray = window.bytes.first { $0 > .space } == UInt8(ascii: "[")
       (syntax, firstOffset, firstLine) = (.json(isArray: isArray), window.offset, 1 + skippedCount)
-      columnNames = try JSONKeys.names(in: self, isArray: isArray, tuning: settings.tuning, job: job)
+      let keys = try JSONKeys.find(in: self, isArray: isArray, tuning: settings.tuning, job: job)
+      columnNames = keys.columnNames
+      if let notice = keys.notice, !isArray { notices.add(notice, about: name) }
     } else {
       let preamble = try Preamble(
         window, of: input, line: 1 + skippedCount, format: format, settings: settings)
@@ -39,8 +41,8 @@ struct TextFile {
     if columnNames.isEmpty { notices.add("empty, without even the names of columns", about: name) }
   }
 
-  var hasSemicolons: Bool {
-    if case .delimited(let dialect) = syntax { dialect.delimiter == .semicolon } else { false }
+  var doubtsPoints: Bool {
+    if case .delimited(let dialect) = syntax { dialect.doubtsPoints } else { false }
   }
 
   /// `columns` has the file's own index of each requested column.

@@ -18,17 +18,24 @@ extension ColumnRules {
           + "or \(typesFlag(name, "float")) for a point"
         : "\(cell), and no value shows whether the day or the month comes first; \(Self.dateOrderCure)"
     }
-    if witness.isJSONString {
-      return "\(cell) as a JSON string; convert the column with a flag such as "
-        + typesFlag(name, witness.resemblesDate ? "date" : "float")
+    let overruled = evidence.overruled.map { interpretations[$0].type }
+    let removal = "correct it, or make it null with \(nullFlag(witness.spelling))"
+    switch (witness.hint, overruled) {
+    case (.type(let type), _) where witness.isJSONString:
+      return "\(cell) as a JSON string; \(typesFlag(name, "\(type)")) converts the column"
+    case (.type(.float), _) where overruled?.isNumeric ?? true:
+      return "\(cell), which is read as a number only with \(typesFlag(name, "float"))"
+    case (.layouts(let layouts), nil):
+      let flags = layouts.map { "--date-format '\($0)'" }.joined(separator: " or ")
+      return "\(cell); if that is a date, give \(flags)"
+        + (witness.isJSONString ? ", and \(typesFlag(name, "date"))" : "")
+    case (_, let overruled?):
+      return "\(cell), which does not go with the \(overruled) values above it; \(removal)"
+    case (_, nil):
+      let mayBeDate = witness.spelling.utf8.count(where: \.isDigit) >= 4
+      return "\(cell), which is not read as a number or a date; \(removal)"
+        + (mayBeDate ? "; if it is a date, give its layout with --date-format" : "")
     }
-    guard let overruled = evidence.overruled.map({ interpretations[$0] }) else {
-      return witness.resemblesDate
-        ? "\(cell); if that is a date, give its layout with --date-format, such as '%d/%m/%y'"
-        : "\(cell), which is not read as a number or a date; correct it, name it with --null, or give --types"
-    }
-    return "\(cell), which does not go with the \(overruled.type) values above it; correct it, "
-      + "name it with --null, or give \(typesFlag(name, overruled.type == .int ? "float" : "\(overruled.type)"))"
   }
 
   /// The error for a column that cannot have its declared type. Later values may yet end an ambiguity.
@@ -36,7 +43,8 @@ extension ColumnRules {
     guard let declaredType, let witness = evidence.witness else { return nil }
     let problem: String
     if evidence.survivors.isEmpty {
-      let cure = declaredType.isNumeric || !witness.resemblesDate ? "change --types" : "give --date-format"
+      let cure =
+        [.date, .timestamp, .timestamptz].contains(declaredType) ? "give --date-format" : "change --types"
       problem =
         "\(witness.value) cannot be read as \(declaredType); correct it, name it with --null, or \(cure)"
     } else if isFinal, isAmbiguous(evidence) {
@@ -51,6 +59,7 @@ extension ColumnRules {
   func guess(in outcome: Outcome) -> String? {
     guard case .values(let chosen) = outcome else { return nil }
     if chosen.roundsDecimals { return "rounded to \(chosen.type); --types can give more decimals" }
+    if chosen.readsAmounts { return "read without currency and percent signs, and with (1) and 1- as -1" }
     let override = "--types can keep the text"
     switch chosen.notation {
     case .plain, .pattern: return nil

@@ -20,12 +20,12 @@ final class ColumnRules {
   let interpretations: [Interpretation]
   let context: TimeContext
   let options: ReadOptions
-  /// Whether `1.234` is in doubt, because files with semicolons mostly come from where it is thousands.
+  /// Whether `1.234` may be thousands, by what else the files show.
   private let doubtsPoints: Bool
 
   init(
     name: String, declaredType: DataType?, storedType: DataType?, existingType: DataType?,
-    options: ReadOptions, context: TimeContext, hasSemicolons: Bool
+    options: ReadOptions, context: TimeContext, doubtsPoints: Bool
   ) {
     self.name = name
     self.declaredType = declaredType
@@ -33,7 +33,7 @@ final class ColumnRules {
     self.options = options
     self.context = context
     expectedType = storedType ?? existingType
-    doubtsPoints = hasSemicolons && !options.exact
+    self.doubtsPoints = doubtsPoints && !options.exact
     let menu = InterpretationMenu(options: options, context: context)
     interpretations =
       declaredType.map(menu.declared) ?? (existingType == .text ? [] : menu.inferred(expecting: expectedType))
@@ -73,70 +73,5 @@ final class ColumnRules {
       default: false
       }
     }
-  }
-}
-
-/// Lists the interpretations that the flags allow.
-private struct InterpretationMenu {
-  let options: ReadOptions
-  let context: TimeContext
-
-  func inferred(expecting expected: DataType?) -> [Interpretation] {
-    guard expected != .text else { return [] }
-    var list: [Interpretation] = []
-    // These types are never guessed, but values that fit where they are going keep that type.
-    switch expected {
-    case .uuid?, .binary?: list = [Interpretation(type: expected!, readsJSONStrings: true)]
-    case .decimal? where expected?.representation == .integer:
-      list = [Interpretation(type: expected!, notation: options.decimalComma ? .decimalComma : .plain)]
-    default: break
-    }
-    let allTimes: [DataType] = [.date, .timestamp, .timestamptz]
-    let expectsTime = expected.map(allTimes.contains) ?? false
-    if let type = context.patternType {
-      list.append(Interpretation(type: type, notation: .pattern, readsJSONStrings: expectsTime))
-    }
-    list += [Interpretation(type: .bool), Interpretation(type: .int)]
-    if !options.decimalComma { list.append(Interpretation(type: .float)) }
-    if !options.exact { list.append(Interpretation(type: .int, notation: .spaced)) }
-    list += [DataType.int, .float].flatMap { type in
-      regionalNumbers.map { Interpretation(type: type, notation: $0) }
-    }
-    for notation in dates {
-      list += (expected == .timestamptz ? [.timestamptz] : allTimes).map {
-        Interpretation(type: $0, notation: notation, readsJSONStrings: expectsTime)
-      }
-    }
-    return list
-  }
-
-  func declared(_ type: DataType) -> [Interpretation] {
-    let notations: [Interpretation.Notation] =
-      switch type {
-      case .text: []
-      case .bool, .uuid, .binary: [.plain]
-      case .date, .timestamp, .timestamptz: (context.patternType == nil ? [] : [.pattern]) + dates
-      case _ where options.decimalComma: [.decimalComma]
-      // `1.234` is no int, and must not become one by a guess.
-      case .int: [.plain] + regionalNumbers.prefix(1)
-      case .float, .decimal: [.plain] + regionalNumbers
-      }
-    let roundings = if case .decimal = type { [false, true] } else { [false] }
-    return notations.flatMap { notation in
-      roundings.map {
-        Interpretation(
-          type: type, notation: notation, isDeclared: true, roundsDecimals: $0, readsJSONStrings: true)
-      }
-    }
-  }
-
-  private var regionalNumbers: [Interpretation.Notation] {
-    options.decimalComma ? [.decimalComma] : options.exact ? [] : [.decimalPoint, .decimalComma]
-  }
-
-  private var dates: [Interpretation.Notation] {
-    guard !options.exact else { return [.plain] }
-    guard let order = context.order else { return [.plain, .namedMonths, .dayFirst, .monthFirst] }
-    return [.plain, .namedMonths, order == .dayFirst ? .dayFirst : .monthFirst]
   }
 }

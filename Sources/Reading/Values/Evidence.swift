@@ -24,12 +24,14 @@ struct Candidates: Equatable, Sequence, IteratorProtocol {
 /// A cell that rules out some interpretations.
 struct Witness: Equatable {
   let place: Place
-  /// In quotes, as messages show it.
-  let value: String
+  /// Only the start of a long one.
+  let spelling: String
   let isJSONString: Bool
-  let resemblesDate: Bool
+  let hint: Hint?
   /// What it leaves of the interpretations that its chunk still had.
   let survivors: Candidates
+
+  var value: String { quoted(spelling) }
 }
 
 /// What a column's values say about its type. Cells only ever rule interpretations out, so the result

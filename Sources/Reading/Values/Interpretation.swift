@@ -21,6 +21,14 @@ struct Interpretation: Equatable {
   var isDeclared = false
   var roundsDecimals = false
   var readsJSONStrings = false
+  /// Whether `$5`, `5%`, `(5)` and `5-` are numbers.
+  var readsAmounts = false
+
+  var readingAmounts: Self {
+    var wider = self
+    wider.readsAmounts = true
+    return wider
+  }
 
   /// The value's 64 bits, or `nil` if it is not one. For uuids and binary, only whether it is one.
   func read(_ text: Bytes, kind: Cell.Kind, context: TimeContext) -> Int64? {
@@ -28,9 +36,8 @@ struct Interpretation: Equatable {
     switch type {
     case .bool: return (isDeclared ? Parse.lenientBool(text) : Parse.bool(text)).map { $0 ? 1 : 0 }
     case .int, .float, .decimal:
-      guard notation != .plain, kind != .literal else { return number(text) }
-      let mark = notation == .spaced ? nil : notation == .decimalComma ? .comma : UInt8(ascii: ".")
-      return RegionalNumber.withPlainSpelling(of: text, decimalMark: mark, read: number)
+      guard kind != .literal else { return number(text) }
+      return readsAmounts ? Amount.withBareNumber(of: text, read: regionalNumber) : regionalNumber(text)
     case .date, .timestamp, .timestamptz: return time(text, context: context)
     case .uuid: return Parse.uuid(text).map { _ in 0 }
     case .binary:
@@ -38,6 +45,12 @@ struct Interpretation: Equatable {
       return Parse.binary(text, appendingTo: &bytes) ? 0 : nil
     case .text: preconditionFailure("text needs no interpretation")
     }
+  }
+
+  private func regionalNumber(_ text: Bytes) -> Int64? {
+    guard notation != .plain else { return number(text) }
+    let mark: UInt8? = notation == .spaced ? nil : notation == .decimalComma ? .comma : .point
+    return RegionalNumber.withPlainSpelling(of: text, decimalMark: mark, read: number)
   }
 
   private func number(_ text: Bytes) -> Int64? {

@@ -43,7 +43,7 @@ enum PlainNumber {
     let head = word(at: start)
     let wholeCount = DigitWord.strangers(in: head).trailingZeroBitCount &>> 3
     let fractionCount = count &- wholeCount &- 1
-    guard wholeCount > 0, wholeCount < 8, count <= 20, start[wholeCount] == UInt8(ascii: "."),
+    guard wholeCount > 0, wholeCount < 8, count <= 20, start[wholeCount] == .point,
       !hasLeadingZero(start, digitCount: wholeCount),
       let fraction = digits(at: start + wholeCount + 1, count: fractionCount)
     else { return nil }
@@ -57,7 +57,7 @@ enum PlainNumber {
   /// Whether a float that `quickFloat` has read could also be thousands, as `12.345`.
   @inline(__always)
   static func looksLikeThousands(_ cell: Cell, value: Double) -> Bool {
-    abs(value) >= 1 && abs(value) < 1000 && cell.count > 4 && cell.start[cell.count &- 4] == UInt8(ascii: ".")
+    abs(value) >= 1 && abs(value) < 1000 && cell.count > 4 && cell.start[cell.count &- 4] == .point
   }
 
   /// One comparison, because a lone zero is common and comes at random.

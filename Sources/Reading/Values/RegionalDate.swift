@@ -2,17 +2,22 @@ import Primitives
 import Spelling
 
 /// Dates as people write them: `31/01/2026`, `1-31-2026`, `31.01.2026`, `2026.01.31`, `31-Jan-2026` or
-/// `January 31st, 2026`, each perhaps with a time. The year has four digits, so no century is guessed.
+/// `January 31st, 2026`, each perhaps with a weekday and a time. The year has four digits, so no century
+/// is guessed.
 enum RegionalDate {
   enum Order { case dayFirst, monthFirst }
 
   /// Without an `order`, only dates whose year comes first or whose month has a name are read.
   static func time(_ text: Bytes, order: Order?) -> WrittenTime? {
     var scanner = DigitScanner(text)
+    if takeName(among: DatePattern.weekdayNames, from: &scanner) != nil, !takeGap(from: &scanner) {
+      return nil
+    }
     guard let date = takeDate(from: &scanner, order: order), date.isValid else { return nil }
     if scanner.isAtEnd { return WrittenTime(days: date.days) }
     _ = scanner.take(",")
-    return scanner.take(" ") ? scanner.takeClock(onDay: date.days) : nil
+    // Web servers' logs have the colon.
+    return scanner.take(" ") || scanner.take(":") ? scanner.takeClock(onDay: date.days) : nil
   }
 
   /// Whether it starts with three parts as a date does, whatever their order and their values.
@@ -24,7 +29,7 @@ enum RegionalDate {
 
   private static func takeDate(from scanner: inout DigitScanner, order: Order?) -> CivilDate? {
     if scanner.next.isLetter {
-      guard let month = takeMonthName(from: &scanner), takeGap(from: &scanner),
+      guard let month = takeName(among: DatePattern.monthNames, from: &scanner), takeGap(from: &scanner),
         let day = takeDay(from: &scanner),
         takeGap(from: &scanner), let year = scanner.takeNumber(digitCounts: 4...4)
       else { return nil }
@@ -41,7 +46,7 @@ enum RegionalDate {
     guard let first = takeDay(from: &scanner) else { return nil }
     ahead = scanner
     _ = takeGap(from: &ahead)
-    if let month = takeMonthName(from: &ahead) {
+    if let month = takeName(among: DatePattern.monthNames, from: &ahead) {
       _ = takeGap(from: &ahead)
       defer { scanner = ahead }
       return ahead.takeNumber(digitCounts: 4...4).map { CivilDate(year: $0, month: month, day: first) }
@@ -73,11 +78,11 @@ enum RegionalDate {
     return scanner.take(" ") || hasMark
   }
 
-  /// An English name, or its first three or more letters.
-  private static func takeMonthName(from scanner: inout DigitScanner) -> Int? {
+  /// The number, from 1, of an English name or of its first three or more letters.
+  private static func takeName(among names: [String], from scanner: inout DigitScanner) -> Int? {
     let word = scanner.rest.prefix(while: \.isLetter)
     guard word.count >= 3,
-      let index = DatePattern.monthNames.firstIndex(where: {
+      let index = names.firstIndex(where: {
         $0.utf8.starts(with: word) { $0 | 32 == $1 | 32 }
       })
     else { return nil }

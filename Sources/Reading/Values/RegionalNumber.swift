@@ -11,7 +11,7 @@ enum RegionalNumber {
   static func withPlainSpelling(of text: Bytes, decimalMark: UInt8?, read: (Bytes) -> Int64?) -> Int64? {
     guard
       text.contains(where: {
-        $0 == .comma || $0 == UInt8(ascii: ".") || $0 == .space || $0 == 39 || $0 >= 0x80
+        $0 == .comma || $0 == .point || $0 == .space || $0 == 39 || $0 >= 0x80
       })
     else { return read(text) }
     guard text.count <= mostBytes else { return nil }
@@ -58,18 +58,18 @@ enum RegionalNumber {
     guard groupCount == 1 || groupLength == 3 else { return nil }
     if scanner.isAtEnd { return isNetworkAddress(text, groupCount: groupCount) ? nil : count }
     if scanner.next == decimalMark {
-      put(UInt8(ascii: "."))
+      put(.point)
       scanner.offset += 1
       guard copyDigits() > 0 || decimalMark != .comma else { return nil }
     }
-    guard !scanner.rest.contains(UInt8(ascii: ".")) else { return nil }
+    guard !scanner.rest.contains(.point) else { return nil }
     scanner.rest.forEach(put)
     return count
   }
 
   private static func isNetworkAddress(_ text: Bytes, groupCount: Int) -> Bool {
     groupCount == 4
-      && text.split(separator: UInt8(ascii: ".")).count { Parse.int(Bytes(rebasing: $0)) ?? 256 < 256 } == 4
+      && text.split(separator: .point).count { Parse.int(Bytes(rebasing: $0)) ?? 256 < 256 } == 4
   }
 }
 
@@ -84,7 +84,7 @@ extension DigitScanner {
   fileprivate mutating func takeSeparator(decimalMark: UInt8?) -> UInt8? {
     if next < 0x80 {
       let isOtherMark =
-        decimalMark != nil && next != decimalMark && (next == .comma || next == UInt8(ascii: "."))
+        decimalMark != nil && next != decimalMark && (next == .comma || next == .point)
       guard isOtherMark || next == .space || next == UInt8(ascii: "'") else { return nil }
       defer { offset += 1 }
       return next

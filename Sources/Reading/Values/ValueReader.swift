@@ -47,7 +47,10 @@ struct ValueReader {
   private var bestShortcut: Shortcut {
     let survivors = evidence.survivors.map { rules.interpretations[$0] }
     guard evidence.hasValue, let best = survivors.first else { return .none }
-    guard best.notation == .plain else { return survivors.count == 1 ? .only(best) : .none }
+    guard best.notation == .plain else {
+      let leadsAll = survivors.dropFirst().allSatisfy { best.isDeclared && $0.notation == best.notation }
+      return leadsAll ? .only(best) : .none
+    }
     let mayBeThousands = survivors.contains { $0.notation == .decimalComma }
     switch best.type {
     case .int:
@@ -126,8 +129,8 @@ struct ValueReader {
     }
     guard survivors != evidence.survivors || !evidence.hasValue else { return }
     let witness = Witness(
-      place: place(), value: quoted(cell.text), isJSONString: cell.kind == .string,
-      resemblesDate: RegionalDate.resemblesDate(Bytes(rebasing: text.prefix(10))), survivors: survivors)
+      place: place(), spelling: String(decoding: cell.text.prefix(256), as: UTF8.self),
+      isJSONString: cell.kind == .string, hint: Hint(for: text), survivors: survivors)
     witnesses.append(witness)
     evidence.hear(witness)
     shortcut = bestShortcut
