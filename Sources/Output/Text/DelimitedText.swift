@@ -44,7 +44,7 @@ struct DelimitedText {
       guard validity?[row] != 0 else { continue }
       // A spreadsheet may split at any of these, and what follows could be a formula.
       let isQuoted =
-        needsQuotes(text) || isForExcel && text.hasByte { $0.match(";") .| $0.match("\t") .| $0.match(",") }
+        needsQuotes(text) || isForExcel && text.hasByte { $0.match(";") | $0.match("\t") | $0.match(",") }
       if isQuoted { cells.bytes.append(quote) }
       if isForExcel, Self.startsLikeFormula(text) { cells.bytes.append(UInt8(ascii: "'")) }
       if isQuoted, text.hasByte(where: { $0.match("\"") }) {
@@ -63,8 +63,10 @@ struct DelimitedText {
   /// Without quotes, empty text would be null, and spaces at the ends could pass for padding.
   @inline(__always)
   private func needsQuotes(_ text: Bytes) -> Bool {
-    text.isEmpty || text[0] == UInt8(ascii: " ") || text[text.count &- 1] == UInt8(ascii: " ")
-      || text.hasByte { $0.match(delimiter) .| $0.match("\"") .| $0.match("\n") .| $0.match("\r") }
+    // No character that needs quotes comes after the comma in ASCII, and most text has none up to it.
+    guard text.isEmpty || text.hasByte(where: { $0.match(below: 45) }) else { return false }
+    return text.isEmpty || text[0] == UInt8(ascii: " ") || text[text.count &- 1] == UInt8(ascii: " ")
+      || text.hasByte { $0.match(delimiter) | $0.match("\"") | $0.match("\n") | $0.match("\r") }
   }
 
   private static func startsLikeFormula(_ text: Bytes) -> Bool {

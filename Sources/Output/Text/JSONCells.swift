@@ -47,7 +47,7 @@ extension GrowingBuffer<UInt8> {
   @inline(__always)
   fileprivate mutating func append(jsonString text: Bytes) {
     append(UInt8(ascii: "\""))
-    if text.hasByte(where: { ($0 .< 32) .| $0.match("\"") .| $0.match("\\") }) {
+    if text.hasByte(where: { $0.match(below: 32) | $0.match("\"") | $0.match("\\") }) {
       for byte in text { append(escaping: byte) }
     } else {
       append(contentsOf: text)
