@@ -51,6 +51,26 @@ private func compressed(_ codec: Codec, _ pieces: String...) throws -> [UInt8] {
     #expect(try reader.read(arguments: ["d [1]/**/*.csv", "d [1]/a.tsv"]).firstColumn == [2, 1])
   }
 
+  @Test func foldersNamedAsSparkDoesGiveColumns() throws {
+    var reader = Reader()
+    let folders = ["t/year=2025/zip=007/n=9", "t/year=2026/zip=a%2Fb", "t/year=__HIVE_DEFAULT_PARTITION__"]
+    for folder in folders {
+      let steps = folder.split(separator: "/")
+      for count in 1...steps.count {
+        mkdir(reader.folder.path + "/" + steps[..<count].joined(separator: "/"), 0o777)
+      }
+      try reader.folder.write("\(folder)/part.csv", "n\n1\n")
+    }
+    reader.typedSources["\(folders[1])/part.csv"] = TypedRows(schema: [Field("n", .int)], rows: [[2]])
+    let read = try reader.read(arguments: ["t"])
+    #expect(read.names == ["n", "year", "zip"] && read.says("names of folders"))
+    #expect(read.rows == [[1, 2025, "007"], [2, 2026, "a/b"], [1, .null, .null]])
+    #expect(try reader.read(arguments: ["t/*/*/part.csv"]).rows == [[2, 2026, "a/b"]])
+    #expect(try reader.read(arguments: ["\(folders[0])/part.csv"]).names == ["n"])
+    reader.options.types = ["year=text"]
+    #expect(try reader.read(arguments: ["t"]).rows.map { $0[1] } == ["2025", "2026", .null])
+  }
+
   @Test func typedSourcesAgreeWithText() throws {
     var reader = Reader().rowByRow
     let schema = [Field("n", .int), Field("code", .text), Field("when", .date), Field("flag", .bool)]

@@ -35,6 +35,10 @@ final class ReadPlan {
         }
       }
     }
+    for (column, folders) in source.folderColumns {
+      storedTypes[column] = folders.type
+      readable.insert(column)
+    }
     columns = request.columns.filter(readable.contains)
     let options = source.settings.options
     let context = TimeContext(zone: options.timeZone, pattern: source.settings.datePattern)
@@ -55,11 +59,18 @@ final class ReadPlan {
 
   /// Gives a member's vectors the types that all members agree on. `nil` stands for a missing column.
   func batch(of vectors: [Vector?], rowCount: Int, member: Int, schema: Schema) throws -> Batch {
-    let columns = try zip(vectors, schema).map { vector, field in
-      try vector?.converted(
-        to: field.type, zone: source.settings.options.timeZone, column: field.name,
-        source: source.members[member].name)
-        ?? Vector(field.type, repeating: .null, count: rowCount)
+    let columns = try schema.indices.map { index in
+      let field = schema[index]
+      func converted(_ vector: Vector) throws -> Vector {
+        try vector.converted(
+          to: field.type, zone: source.settings.options.timeZone, column: field.name,
+          source: source.members[member].name)
+      }
+      guard let text = source.folderColumns[self.columns[index]]?.values[member] else {
+        return try vectors[index].map(converted) ?? Vector(field.type, repeating: .null, count: rowCount)
+      }
+      return Vector(
+        field.type, repeating: try converted(Vector(.text, of: [text])).value(at: 0), count: rowCount)
     }
     return Batch(columns, rowCount: rowCount)
   }

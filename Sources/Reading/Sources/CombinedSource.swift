@@ -10,8 +10,12 @@ struct CombinedSource: RowSource {
   /// For each member, its own index of each column that it has.
   private(set) var ownColumns: [[Int: Int]] = []
   private(set) var declaredTypes: [Int: DataType] = [:]
+  /// Those that no member has a column for.
+  private(set) var folderColumns: [Int: FolderColumn] = [:]
 
-  init(_ members: [Member], settings: ReadSettings, notices: inout NoticeList) throws {
+  init(_ members: [Member], folderColumns: [FolderColumn], settings: ReadSettings, notices: inout NoticeList)
+    throws
+  {
     self.members = members
     self.settings = settings
     for (index, member) in members.enumerated() {
@@ -26,6 +30,12 @@ struct CombinedSource: RowSource {
     for (member, own) in zip(members, ownColumns) where own.count < columnNames.count && !own.isEmpty {
       let missing = columnNames.indices.filter { own[$0] == nil }.map { quoted(columnNames[$0]) }
       notices.add("no column \(listed(missing)), so null is read there", about: member.name)
+    }
+    for column in folderColumns
+    where columnNames.indexOfColumn(column.name) == nil && columnNames.count < maximumColumnCount {
+      self.folderColumns[columnNames.count] = column
+      columnNames.append(column.name)
+      notices.add("taken from the names of folders", about: "column \(quoted(column.name))")
     }
     for (name, type) in settings.declaredTypes {
       guard let column = columnNames.indexOfColumn(name) else {

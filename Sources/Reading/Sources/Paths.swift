@@ -41,6 +41,13 @@ enum Paths {
     return meant.map { folder + $0 }
   }
 
+  /// What follows the folders that `path` shares with the argument that led to it.
+  static func part(of path: String, beyond argument: String) -> String {
+    let (found, typed) = (path.split(separator: "/"), argument.split(separator: "/"))
+    let sharedCount = Array(zip(found, typed).prefix { $0 == $1 }).count
+    return found.dropFirst(sharedCount).joined(separator: "/")
+  }
+
   static func isPattern(_ text: some StringProtocol) -> Bool {
     text.utf8.contains { "*?[".utf8.contains($0) }
   }

@@ -18,6 +18,7 @@ package func openSources(
     throw SheafError.usage("standard input can be read only once; give - once")
   }
   var finder = SourceFinder(settings: try ReadSettings(options, tuning: tuning.fitted(to: job)), job: job)
+  var foundPaths: [String] = []
   for argument in arguments {
     if let source = given[argument] {
       finder.members.append(.typed(source, name: argument, copy: nil))
@@ -26,33 +27,17 @@ package func openSources(
     } else {
       try finder.add(argument, openOther: openOther)
     }
+    foundPaths += finder.members[foundPaths.count...].map { Paths.part(of: $0.name, beyond: argument) }
   }
   defer { finder.notices.send(to: job) }
-  if finder.members.count == 1, options.types.isEmpty, case .typed(let source, _, nil) = finder.members[0] {
+  let folderColumns = FolderColumn.all(in: foundPaths)
+  if finder.members.count == 1, options.types.isEmpty, folderColumns.isEmpty,
+    case .typed(let source, _, nil) = finder.members[0]
+  {
     return source
   }
-  return try CombinedSource(finder.members, settings: finder.settings, notices: &finder.notices)
-}
-
-/// One of the things that a source is made of.
-enum Member {
-  case text(TextFile)
-  /// A store or a Parquet file. One that came through a pipe lies in a temporary `copy`.
-  case typed(any RowSource, name: String, copy: OpenFile?)
-
-  var name: String {
-    switch self {
-    case .text(let file): file.input.name
-    case .typed(_, let name, _): name
-    }
-  }
-
-  var columnNames: [String] {
-    switch self {
-    case .text(let file): file.columnNames
-    case .typed(let source, _, _): source.columnNames
-    }
-  }
+  return try CombinedSource(
+    finder.members, folderColumns: folderColumns, settings: finder.settings, notices: &finder.notices)
 }
 
 private struct SourceFinder {

@@ -1,0 +1,23 @@
+import Columns
+import Primitives
+
+/// One of the things that a source is made of.
+enum Member {
+  case text(TextFile)
+  /// A store or a Parquet file. One that came through a pipe lies in a temporary `copy`.
+  case typed(any RowSource, name: String, copy: OpenFile?)
+
+  var name: String {
+    switch self {
+    case .text(let file): file.input.name
+    case .typed(_, let name, _): name
+    }
+  }
+
+  var columnNames: [String] {
+    switch self {
+    case .text(let file): file.columnNames
+    case .typed(let source, _, _): source.columnNames
+    }
+  }
+}
