@@ -13,6 +13,7 @@ typedef struct {
   bool (*has_high_bit)(const uint8_t *word);
 } Steps;
 
+#define PREFETCH_BYTES 2048
 #define EACH_BYTE(byte) (0x0101010101010101u * (uint8_t)(byte))
 
 SHEAF_INLINE uint64_t load(const uint8_t *bytes) {
@@ -155,20 +156,33 @@ SHEAF_INLINE void count_records(SheafRecordScan *scan, uint64_t ends, uint64_t l
   scan->line_count += __builtin_popcountll(line_ends);
 }
 
+// Only counts the line feeds of plain words, up to a quote, a CR, the last words or the last records.
+SHEAF_INLINE void skim_plain_words(Steps steps, SheafRecordScan *scan, const uint8_t *bytes, ptrdiff_t count,
+                                   ptrdiff_t most) {
+  ptrdiff_t offset = scan->offset, found = 0, room = most - scan->record_count - 64;
+  for (; offset + 128 < count && found < room; offset += 64) {
+    if (steps.has_quote_or_return(bytes + offset)) break;
+    scan->may_be_beyond_ascii |= steps.has_high_bit(bytes + offset);
+    found += __builtin_popcountll(steps.find(bytes + offset, '\n'));
+  }
+  scan->offset = offset;
+  if (found == 0) return;
+  while (bytes[offset - 1] != '\n') offset--;
+  scan->record_end = offset;
+  scan->record_count += found;
+  scan->record_line_count = scan->line_count += found;
+}
+
 SHEAF_INLINE void scan_delimited(Steps steps, SheafRecordScan *state, const uint8_t *bytes,
                                  ptrdiff_t count, bool is_final, ptrdiff_t most, SheafDialect dialect) {
   SheafRecordScan scan = *state;
-  for (; scan.offset < (is_final ? count : count - 64) && scan.record_count < most; scan.offset += 64) {
-    const uint8_t *word = bytes + scan.offset;
-    scan.may_be_beyond_ascii |= steps.has_high_bit(word);
-    if (is_plain(steps, &scan, word, count)) {
-      uint64_t line_ends = steps.find(word, '\n');
-      count_records(&scan, line_ends, line_ends, most);
-    } else {
-      uint64_t line_ends = find_line_ends(steps, bytes, scan.offset, count);
-      uint64_t inside = find_quoting(steps, &scan, bytes, count, line_ends, dialect).inside;
-      count_records(&scan, line_ends & ~inside, line_ends, most);
-    }
+  while (scan.offset < (is_final ? count : count - 64) && scan.record_count < most) {
+    scan.may_be_beyond_ascii |= steps.has_high_bit(bytes + scan.offset);
+    uint64_t line_ends = find_line_ends(steps, bytes, scan.offset, count);
+    Quoting quoting = find_quoting(steps, &scan, bytes, count, line_ends, dialect);
+    count_records(&scan, line_ends & ~quoting.inside, line_ends, most);
+    scan.offset += 64;
+    if (!(quoting.quotes | quoting.inside)) skim_plain_words(steps, &scan, bytes, count, most);
   }
   *state = scan;
 }
@@ -229,6 +243,8 @@ SHEAF_INLINE SheafFieldIndex index_fields(Steps steps, const uint8_t *bytes, ptr
   for (; scan.offset < count && found <= most_fields; scan.offset += 64) {
     if (scan.offset >= target_count && scan.record_count > 0) break;
     const uint8_t *word = bytes + scan.offset;
+    // The processor does not fetch ahead by itself after the pause in which a block is parsed.
+    __builtin_prefetch(word + PREFETCH_BYTES);
     uint64_t line_ends = steps.find(word, '\n'), delimiters = steps.find(word, dialect.delimiter);
     if (!is_plain(steps, &scan, word, count)) {
       line_ends = find_line_ends(steps, bytes, scan.offset, count);

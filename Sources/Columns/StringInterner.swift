@@ -39,7 +39,7 @@ package struct StringInterner: ~Copyable {
     for start in stride(from: 0, to: strings.count, by: Self.prefetchRows) {
       let rows = start..<min(start + Self.prefetchRows, strings.count)
       let isGuessed = slots.count > Self.cachedSlotCount
-      if isGuessed { guess(codes.start, of: rows, hashes: hashes.start) }
+      if isGuessed { guess(codes.start, of: rows, hashes: hashes) }
       for row in rows {
         if isValid?[row] == 0 {
           codes[row] = 0
@@ -88,12 +88,14 @@ package struct StringInterner: ~Copyable {
   /// Finds each row's likely code, or 0, without a branch, and starts to load that code's string.
   @inline(never)
   private func guess(
-    _ codes: UnsafeMutablePointer<UInt32>, of rows: Range<Int>, hashes: UnsafePointer<UInt64>
+    _ codes: UnsafeMutablePointer<UInt32>, of rows: Range<Int>, hashes: Buffer<UInt64>
   ) {
-    let (slots, mask) = (slots.start, slots.count &- 1)
+    let (slots, mask, lastRow) = (slots.start, slots.count &- 1, hashes.count &- 1)
     let (offsets, bytes) = (builder.offsets.start, builder.bytes.start)
-    for row in rows { sheaf_prefetch(slots + home(of: hashes[row])) }
     for row in rows {
+      let later = slots + home(of: hashes[min(row &+ Self.prefetchRows, lastRow)])
+      sheaf_prefetch(later)
+      sheaf_prefetch(later + 3)
       let (hash, place) = (hashes[row], home(of: hashes[row]))
       // A slot with the same high half leaves only its code, which makes it the least.
       var least = UInt64.max
