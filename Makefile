@@ -33,6 +33,32 @@ demo: build
 	  --agg 'count(*) as orders, round(sum(quantity * price), 2) as revenue, median(price) as typical'
 	$(SHEAF) sections $(DEMO)/orders.sheaf --by shop --sort 'price desc' --head 2 --limit 3 --format table
 
+.PHONY: native wheel test-python
+NATIVE := .build/native
+PYTHON_VENV := .build/python
+
+# What a wheel holds besides Python: the command, and the C library with its headers.
+native: build
+	$(RELEASE) --product SheafC
+	install -D -s $(SHEAF) $(NATIVE)/sheaf
+	Sources/CSheaf/link.sh .build/release/libSheafC.a $(NATIVE)/libsheaf.so -s
+	cp Sources/CSheaf/include/*.h $(NATIVE)
+
+$(PYTHON_VENV)/pyvenv.cfg:
+	python3 -m venv $(PYTHON_VENV)
+
+wheel: native $(PYTHON_VENV)/pyvenv.cfg
+	rm -rf .build/wheel
+	$(PYTHON_VENV)/bin/pip wheel -q --no-deps --wheel-dir .build/wheel ./Sources/Python
+	@ls .build/wheel/*.whl
+
+test-python: wheel
+	$(PYTHON_VENV)/bin/pip install -q --no-compile -r Tests/Python/requirements.txt
+	$(PYTHON_VENV)/bin/pip install -q --force-reinstall .build/wheel/*.whl
+	$(PYTHON_VENV)/bin/ruff check .
+	cd Sources/Python && ../../$(PYTHON_VENV)/bin/mypy --cache-dir ../../.build/mypy
+	$(PYTHON_VENV)/bin/pytest -q -o cache_dir=$(CURDIR)/.build/pytest Tests/Python
+
 install: build
 	install -D -s $(SHEAF) $(DESTDIR)$(PREFIX)/bin/sheaf
 

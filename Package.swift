@@ -4,7 +4,10 @@ import PackageDescription
 
 let package = Package(
   name: "Sheaf",
-  products: [.executable(name: "sheaf", targets: ["SheafCommand"])],
+  products: [
+    .executable(name: "sheaf", targets: ["SheafCommand"]),
+    .library(name: "SheafC", type: .static, targets: ["SheafC"]),
+  ],
   targets: [
     // Fixtures and benchmarks.
     .executableTarget(name: "sheaf-fixture", dependencies: ["Output"], path: "Benchmarks/Fixture"),
@@ -62,5 +65,10 @@ let package = Package(
     .executableTarget(name: "SheafCommand", dependencies: ["Commands"]),
     .testTarget(name: "OutputTests", dependencies: ["Output", "TestSupport"]),
     .testTarget(name: "CommandTests", dependencies: ["SheafCommand", "TestSupport"], exclude: ["Transcripts"]),
+
+    // The C and Arrow interface, which Python uses. `make native` links it as a dynamic library.
+    .target(name: "CSheaf", exclude: ["exports.map", "link.sh"]),
+    .target(name: "Arrow", dependencies: ["CSheaf", "Spelling"]),
+    .target(name: "SheafC", dependencies: ["Arrow", "Commands"]),
   ]
 )

@@ -1,0 +1,54 @@
+// Sheaf's C interface: a command line and Arrow streams go in, and an Arrow stream comes out.
+//
+// A call is for one thread at a time, apart from sheaf_call_cancel. Different calls may run at once.
+// All text is UTF-8, and what a call returns lasts until the call is freed.
+#pragma once
+
+#include "sheaf_arrow.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct SheafCall SheafCall;
+
+// The command's exit statuses, and one more.
+enum { SHEAF_OK, SHEAF_BAD_DATA, SHEAF_BAD_QUERY, SHEAF_CANCELLED };
+// The layouts of a result's text: large strings, string views, or dictionary arrays.
+enum { SHEAF_TEXT_PLAIN, SHEAF_TEXT_VIEW, SHEAF_TEXT_DICTIONARY };
+
+SheafCall *sheaf_call_new(void);
+// Streams and arrays that came from the call stay valid.
+void sheaf_call_free(SheafCall *call);
+
+// Adds the next word of the command line, such as "group", "sales.csv" or "--by=region".
+void sheaf_call_add_word(SheafCall *call, const char *word);
+// Adds a stream where a source's path could stand. The call takes it over, and marks it as released.
+void sheaf_call_add_stream(SheafCall *call, struct ArrowArrayStream *stream);
+
+// Runs the command, once, and keeps the result. Returns a status.
+int sheaf_call_run(SheafCall *call);
+// Makes a run end soon with SHEAF_CANCELLED.
+void sheaf_call_cancel(SheafCall *call);
+
+// Why the run failed, or NULL.
+const char *sheaf_call_error(SheafCall *call);
+// Something that was guessed or skipped, or NULL after the last.
+const char *sheaf_call_notice(SheafCall *call, int64_t index);
+
+// The rows of the result; for an import, those that it wrote.
+int64_t sheaf_call_row_count(SheafCall *call);
+// The name of a column of the result, or NULL after the last.
+const char *sheaf_call_column_name(SheafCall *call, int64_t index);
+// The result's first rows as a table to read, or NULL if that cannot be made.
+const char *sheaf_call_preview(SheafCall *call);
+// Fills `stream` with the result. Each use gives a stream of its own.
+void sheaf_call_result(SheafCall *call, int text_layout, struct ArrowArrayStream *stream);
+
+// For Python: an empty stream to put in a capsule, and that capsule's destructor.
+struct ArrowArrayStream *sheaf_capsule_stream(void);
+void sheaf_capsule_destroy(void *capsule);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,91 @@
+"""One use of the engine."""
+
+import itertools
+import threading
+import weakref
+from collections.abc import Callable, Iterable
+from typing import Protocol
+
+from ._errors import DataError, QueryError
+from ._library import empty_capsule, library, stream_in
+
+_BAD_QUERY = 2
+
+
+class ArrowStream(Protocol):
+    """Anything that offers an Arrow stream, such as a data frame of Polars or pandas."""
+
+    def __arrow_c_stream__(self, requested_schema: None = None) -> object: ...
+
+
+class Call:
+    """A command line, in which Arrow streams may stand for sources, and then its result."""
+
+    def __init__(self, words: Iterable[str | ArrowStream]) -> None:
+        self._handle = library.sheaf_call_new()
+        # At exit, a thread that was given up on may still be using the call.
+        weakref.finalize(self, library.sheaf_call_free, self._handle).atexit = False
+        self._lock = threading.Lock()
+        for word in words:
+            if not isinstance(word, str):
+                capsule = word.__arrow_c_stream__()
+                library.sheaf_call_add_stream(self._handle, stream_in(capsule))
+            elif "\0" in word:
+                raise QueryError(f"the argument {word!r} holds a null character; take it out")
+            else:
+                library.sheaf_call_add_word(self._handle, word.encode(errors="surrogatepass"))
+
+    def run(self) -> None:
+        self._complete(lambda: library.sheaf_call_run(self._handle))
+
+    @property
+    def notices(self) -> list[str]:
+        return self._texts(library.sheaf_call_notice)
+
+    @property
+    def column_names(self) -> list[str]:
+        return self._texts(library.sheaf_call_column_name)
+
+    @property
+    def row_count(self) -> int:
+        return int(library.sheaf_call_row_count(self._handle))
+
+    def preview(self) -> str:
+        with self._lock:
+            return bytes(library.sheaf_call_preview(self._handle) or b"").decode()
+
+    def capsule(self, text_layout: int) -> object:
+        capsule = empty_capsule()
+        with self._lock:
+            library.sheaf_call_result(self._handle, text_layout, stream_in(capsule))
+        return capsule
+
+    def _texts(self, text_at: Callable[[int, int], bytes | None]) -> list[str]:
+        texts = (text_at(self._handle, index) for index in itertools.count())
+        with self._lock:
+            return [text.decode() for text in iter(texts.__next__, None)]
+
+    def _complete(self, work: Callable[[], int]) -> None:
+        """Works on another thread, because Python handles signals only between steps of its main one."""
+        statuses = []
+        has_ended = threading.Event()
+
+        def work_and_tell() -> None:
+            try:
+                statuses.append(work())
+            finally:
+                has_ended.set()
+
+        thread = threading.Thread(target=work_and_tell, name="sheaf", daemon=True)
+        try:
+            thread.start()
+            has_ended.wait()
+        except BaseException:
+            library.sheaf_call_cancel(self._handle)
+            # The engine removes its unfinished files first. A second Ctrl-C ends this wait too.
+            if thread.ident is not None:
+                has_ended.wait()
+            raise
+        if statuses[0] != 0:
+            failure = QueryError if statuses[0] == _BAD_QUERY else DataError
+            raise failure(library.sheaf_call_error(self._handle).decode())

@@ -1,0 +1,95 @@
+"""Keywords as flags. The engine checks them; the types here are for editors and type checkers."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypedDict
+
+Path = str | os.PathLike[str]
+# A list gives its flag once for each item, so that expressions add up and conditions must all hold.
+Expressions = str | Sequence[str] | None
+
+
+class Common(TypedDict, total=False):
+    input_format: str | None
+    delimiter: str | None
+    no_header: bool
+    skip: int | None
+    null: str | Sequence[str] | None
+    encoding: str | None
+    types: str | Sequence[str] | Mapping[str, str] | None
+    date_format: str | None
+    decimal_comma: bool
+    time_zone: str | None
+    exact: bool
+    threads: int | None
+    memory_limit: int | str | None
+    temp_dir: Path | None
+    quiet: bool
+
+
+class Query(Common, total=False):
+    where: Expressions
+    sort: Expressions
+    limit: int | None
+    offset: int | None
+
+
+class Grouping(Query, total=False):
+    by: Expressions
+    having: Expressions
+    order: Expressions
+
+
+class Group(Grouping, total=False):
+    agg: Expressions
+
+
+class Sections(Grouping, total=False):
+    select: Expressions
+    head: int | None
+
+
+class OneMachine(TypedDict, total=False):
+    output: Path | None
+    format: str | None
+    excel: bool
+    stats: Path | None
+    explain: bool
+
+
+class LocalGroup(Group, OneMachine, total=False):
+    pass
+
+
+class LocalSections(Sections, OneMachine, total=False):
+    split_into: Path | None
+
+
+class LocalRows(Query, OneMachine, total=False):
+    select: Expressions
+
+
+class Write(Common, total=False):
+    append: bool
+    replace: bool
+    unique: Expressions
+    stats: Path | None
+
+
+_SWITCHES = {
+    name for flags in (LocalSections, Write) for name, kind in flags.__annotations__.items() if kind is bool
+}
+
+
+def flag_words(keywords: Mapping[str, object]) -> Iterator[str]:
+    for name, value in keywords.items():
+        flag = "--" + name.replace("_", "-")
+        if name in _SWITCHES and isinstance(value, bool):
+            yield from [flag] if value else []
+        elif isinstance(value, Mapping):
+            for column, kind in value.items():
+                quoted = str(column).replace('"', '""')
+                yield f'{flag}="{quoted}"={kind}'
+        elif value is not None:
+            for item in value if isinstance(value, list | tuple) else [value]:
+                yield f"{flag}={os.fsdecode(item) if isinstance(item, os.PathLike | bytes) else item}"
