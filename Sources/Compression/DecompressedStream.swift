@@ -38,7 +38,10 @@ package final class DecompressedStream: ByteStream {
       do {
         step = try decoder.decode(unread, into: target + done, count: count - done)
       } catch {
-        throw SheafError.data("cannot decompress \(fileName) as \(codec): \(error.reason); get the file anew")
+        let cure =
+          error.reason == ZstdDecoder.hugeWindowReason
+          ? "pipe it in through `zstd -dc --long=31`" : "get the file anew"
+        throw SheafError.data("cannot decompress \(fileName) as \(codec): \(error.reason); \(cure)")
       }
       guard !isAtEnd || step.writtenCount > 0 || step.endsPiece else {
         throw SheafError.data("\(fileName) is cut off in the middle of its \(codec) data; get the file anew")

@@ -49,6 +49,9 @@ final class GzipDecoder: PieceDecoder {
 }
 
 final class ZstdDecoder: PieceDecoder {
+  /// What the library says of a window above its limit of 128 MiB.
+  static let hugeWindowReason = "frame requires too much memory for decoding"
+
   private let context: OpaquePointer
 
   init?() {

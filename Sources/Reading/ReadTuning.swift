@@ -32,6 +32,8 @@ package struct ReadTuning: Sendable {
     fitted.stepBytes = min(stepBytes, fitted.chunkBytes)
     fitted.guessBytes = min(guessBytes, fitted.chunkBytes)
     fitted.spoolBytes = min(spoolBytes, job.memoryLimitBytes / 16)
+    // A row takes up to three times its size while its end is sought.
+    fitted.mostRowBytes = min(mostRowBytes, max(job.memoryLimitBytes / 4, 16 << 20))
     return fitted
   }
 

@@ -32,6 +32,11 @@ func listed(_ items: [String]) -> String {
   items.prefix(3).joined(separator: ", ") + (items.count > 3 ? " and \(items.count - 3) more" : "")
 }
 
+func rowTooLong(limitBytes: Int) -> String {
+  "the row is longer than the limit of \(limitBytes >> 20) MiB"
+    + (limitBytes < ReadTuning().mostRowBytes ? " under this --memory-limit" : "")
+}
+
 /// The `--types` flag for one column, ready for a shell.
 func typesFlag(_ name: String, _ type: String) -> String {
   let isPlain = !name.contains { ",\"=".contains($0) }

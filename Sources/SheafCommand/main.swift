@@ -33,6 +33,10 @@ func runCommandLine() -> Int32 {
     } else if let command = arguments.command {
       let invocation = try Invocation(command, arguments, frontend: console)
       if console.showsProgress || !arguments.writtenPaths.isEmpty { Watcher.start(console: console) }
+      if arguments.operands.contains("-"), isatty(STDIN_FILENO) != 0 {
+        console.retireProgress()
+        console.notice("reading what you type; end with Ctrl-D on a line of its own")
+      }
       try invocation.run()
     } else {
       try OpenFile.standardError.write(Buffer(Help.overview.utf8))

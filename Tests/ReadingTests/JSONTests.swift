@@ -31,6 +31,18 @@ import Testing
       ])
   }
 
+  @Test func aRowThatStartsLikeTheLastMayDiffer() throws {
+    let text = #"""
+      {"a":"x\ny","b":1} {"a":"z\t","b":{"c":2}} {"a":"w","b": {"c":3}} {"a":"v","b":{"c":[4]}}
+      {"a":"u","b":{"c":5},"d":6e1} {"a":"t","b":{"c":7}} {"a":"s","b":{"cc":8}} {} {}
+      """#
+    let read = try Reader().read(text)
+    #expect(read.names == ["a", "b", "b.c", "d", "b.cc"])
+    #expect(read.firstColumn == ["x\ny", "z\t", "w", "v", "u", "t", "s", .null, .null])
+    #expect(read.rows.map { $0[2] } == [.null, "2", "3", "[4]", "5", "7", .null, .null, .null])
+    #expect(try Reader().rowByRow.read(text) == read)
+  }
+
   @Test func oddValuesAreReadAndMentioned() throws {
     let read = try Reader { $0.decimalComma = true }.read(
       #"[{"s":"\ud83d\ude00\ud83d","x":1.234,"x":1.5},{"x":NaN}]"#)

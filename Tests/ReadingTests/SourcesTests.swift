@@ -97,6 +97,11 @@ private func compressed(_ codec: Codec, _ pieces: String...) throws -> [UInt8] {
     #expect(reader.refusal { try reader.read(long.dropLast(9)) }.contains("cut off"))
   }
 
+  @Test func aFrameThatClaimsAHugeWindowIsRefused() {
+    let (reader, frame) = (Reader(), [0x28, 0xB5, 0x2F, 0xFD, 0, 0xA8, 0x19, 0, 0] + Array("a\n1".utf8))
+    #expect(reader.refusal { try reader.read(frame) }.contains("zstd -dc --long=31"))
+  }
+
   @Test(arguments: [0, 5000, 1 << 20]) func aPipeCanBeReadTwice(spoolBytes: Int) throws {
     var ends: [Int32] = [0, 0]
     try #require(pipe(&ends) == 0)

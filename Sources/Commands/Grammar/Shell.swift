@@ -26,13 +26,15 @@ enum Shell: String, CaseIterable {
     }
     return """
       _sheaf() {
-        local word=${COMP_WORDS[COMP_CWORD]}
+        local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD-1]}
+        # Bash cuts --flag=value into three words.
+        if [[ $word == = ]]; then word=; elif [[ $before == = ]]; then before=${COMP_WORDS[COMP_CWORD-2]}; fi
         COMPREPLY=()
         if ((COMP_CWORD == 1)); then
           \(offer(Command.allCases.map(\.rawValue) + [Flag.help.name, Flag.version.name]))
           return
         fi
-        case ${COMP_WORDS[COMP_CWORD-1]} in
+        case $before in
       \(values.joined(separator: "\n"))
         esac
         case ${COMP_WORDS[1]} in

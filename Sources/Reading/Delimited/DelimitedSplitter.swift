@@ -192,7 +192,7 @@ final class DelimitedSplitter: RecordSplitter {
   }
 
   static func tooLongProblem(limitBytes: Int) -> String {
-    "the row is longer than the limit of \(limitBytes >> 20) MiB; look for a quote that is not closed"
+    "\(rowTooLong(limitBytes: limitBytes)); look for a quote that is not closed"
   }
 
   private func tooManyFieldsProblem(_ count: Int?) -> String {

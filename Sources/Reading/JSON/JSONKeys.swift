@@ -6,7 +6,7 @@ final class JSONKeys {
   private var interner = StringInterner(reservingNull: false)
   private var haveValues: [Bool] = []
   private var rowCount = 0
-  /// Whether the first row holds an array of objects, and under which key.
+  /// The key under which the first row holds an array of objects, if it does.
   private var listName: String?
 
   /// Goes through a whole file, since a key may first appear in its last row.
@@ -23,7 +23,7 @@ final class JSONKeys {
       (keys.rowCount, keys.listName) = (keys.rowCount + found.rowCount, keys.listName ?? found.listName)
       let names = found.interner.strings
       for index in 0..<names.count where !keys.add(names[index], hasValue: found.haveValues[index]) {
-        throw SheafError.data("\(file.input.name): \(tooManyProblem)")
+        throw SheafError.data("\(file.input.name): \(JSONParser.tooManyKeysProblem)")
       }
     }
     return keys
@@ -36,23 +36,23 @@ final class JSONKeys {
       + "pipe that array in, as from jq"
   }
 
-  private static let tooManyProblem =
-    "there are more than \(maximumColumnCount) different keys, which is the limit; give each row an object of its own"
-
   private init() {}
 
   private init(in chunk: Chunk, isArray: Bool) throws {
     var parser = JSONParser(chunk, isArray: isArray)
-    func visit(name: Bytes, value: Cell, offset: Int) throws(JSONParser.Fault) {
-      if rowCount == 0, listName == nil, value.text.lazy.filter({ $0 > .space }).starts(with: "[{".utf8) {
-        listName = String(decoding: name, as: UTF8.self)
+    let isFilled = Buffer<UInt8>(repeating: 0, count: maximumColumnCount)
+    var count = 0
+    while parser.readRecord() {
+      for member in parser.members { isFilled[member.key] |= member.value.isNull ? 0 : 1 }
+      if count == 0, let list = parser.members.first(where: \.value.isListOfObjects) {
+        listName = String(decoding: parser.names.strings[list.key], as: UTF8.self)
       }
-      guard add(name, hasValue: !value.isNull) else {
-        throw .init(offset: offset, problem: Self.tooManyProblem)
-      }
+      count += 1
     }
-    while parser.readRecord(visit: visit) { rowCount += 1 }
     if let error = parser.findings.error { throw error }
+    rowCount = count
+    let names = parser.names.strings
+    for key in 0..<names.count { _ = add(names[key], hasValue: isFilled[key] != 0) }
   }
 
   /// Returns `false` if there are too many names.
@@ -79,4 +79,8 @@ final class JSONKeys {
       String(decoding: names[$0], as: UTF8.self)
     }
   }
+}
+
+extension Cell {
+  fileprivate var isListOfObjects: Bool { text.lazy.filter { $0 > .space }.starts(with: "[{".utf8) }
 }

@@ -1,15 +1,30 @@
+import Columns
 import Primitives
 import Spelling
 
-/// Walks through the objects of one chunk, and hands on each value that is not an object with its
-/// dotted name. An array inside an object is one value, spelled as in the file.
+/// Walks through the objects of one chunk, and lists each value that is not an object with its dotted
+/// name. An array inside an object is one value, spelled as in the file.
+///
+/// Most rows differ from the row before only in their values. Such a row is read by comparing the text
+/// between the values, without a look at its keys.
 struct JSONParser: ~Copyable {
   struct Fault: Error {
     let offset: Int
     let problem: String
   }
 
-  typealias Visit = (_ name: Bytes, _ value: Cell, _ offset: Int) throws(Fault) -> Void
+  struct Member: BitwiseCopyable {
+    /// The code of its name in `names`.
+    let key: Int
+    var value: Cell
+    var offset: Int
+    /// All the text since the last value, or since the row's start.
+    fileprivate let lead: Bytes
+    fileprivate let depth: Int
+  }
+
+  static let tooManyKeysProblem =
+    "there are more than \(maximumColumnCount) keys, which is the limit; give each row an object of its own"
 
   /// The contract's limit.
   private static let mostDepth = 256
@@ -18,6 +33,12 @@ struct JSONParser: ~Copyable {
 
   var source: ChunkText
   var findings = Findings()
+  /// The dotted names in the chunk so far.
+  private(set) var names = StringInterner(reservingNull: false)
+  private var lastMembers = GrowingBuffer<Member>()
+  /// What followed the last row's last value. `nil` if the next row is not to be compared with it.
+  private var lastEnding: Bytes?
+  private var leadStart = 0
   private var scanner: JSONScanner
   private var name = GrowingBuffer<UInt8>()
   /// Strings with their escapes resolved, which never makes them longer.
@@ -36,18 +57,42 @@ struct JSONParser: ~Copyable {
     position = isArray && !chunk.isFirst ? .afterElement : .outside
   }
 
+  /// The values of the row that was read last.
+  var members: UnsafeBufferPointer<Member> { .init(start: lastMembers.start, count: lastMembers.count) }
+
   /// Returns `false` at the end of the chunk, and after putting an error in `findings`.
-  mutating func readRecord(visit: Visit) -> Bool {
+  mutating func readRecord() -> Bool {
     do {
       guard try findRecord() else { return false }
-      try readObject(depth: 1, visit: visit)
-      for offset in scanner.loneSurrogates { findings.note(.loneSurrogate, at: source.place(at: offset)) }
-      scanner.loneSurrogates.removeAll()
+      let (start, keptCount) = (scanner.offset, unescapedCount)
+      if try !readLikeLast() {
+        (scanner.offset, leadStart, unescapedCount, lastMembers.count) = (start, start, keptCount, 0)
+        scanner.loneSurrogates = []
+        try readObject(depth: 1)
+        lastEnding = Bytes(rebasing: scanner.text[leadStart..<scanner.offset])
+      }
+      if !scanner.loneSurrogates.isEmpty {
+        for offset in scanner.loneSurrogates { findings.note(.loneSurrogate, at: source.place(at: offset)) }
+        // One may be in a key, and must then be counted in the next row too.
+        (scanner.loneSurrogates, lastEnding) = ([], nil)
+      }
       return true
     } catch {
-      findings.error = describe(error)
+      findings.error = source.describe(error)
       return false
     }
+  }
+
+  private mutating func readLikeLast() throws(Fault) -> Bool {
+    guard let lastEnding else { return false }
+    let members = lastMembers.start
+    for index in 0..<lastMembers.count {
+      guard scanner.take(bytes: members[index].lead), scanner.next > .space, scanner.next != UInt8(ascii: "{")
+      else { return false }
+      members[index].offset = scanner.offset
+      members[index].value = try readValue(depth: members[index].depth)
+    }
+    return scanner.take(bytes: lastEnding)
   }
 
   private mutating func findRecord() throws(Fault) -> Bool {
@@ -55,7 +100,7 @@ struct JSONParser: ~Copyable {
       scanner.skipSpace()
       if scanner.isAtEnd {
         let mayEnd = source.chunk.remainder == nil || position == .outside
-        guard mayEnd, source.faultOffset == .max, !isTooLong else { throw scanner.fault("a \"]\"") }
+        guard mayEnd, source.faultOffset == .max, !source.isTooLong else { throw scanner.fault("a \"]\"") }
         return false
       }
       if !isArray { break }
@@ -73,7 +118,7 @@ struct JSONParser: ~Copyable {
     return true
   }
 
-  private mutating func readObject(depth: Int, visit: Visit) throws(Fault) {
+  private mutating func readObject(depth: Int) throws(Fault) {
     try scanner.expect("{", "an object in braces, one for each row")
     let prefixCount = depth == 1 ? 0 : name.count + 1
     if depth > 1 { name.append(UInt8(ascii: ".")) }
@@ -89,14 +134,23 @@ struct JSONParser: ~Copyable {
       name.append(contentsOf: key)
       if scanner.next == UInt8(ascii: "{") {
         try checkDepth(depth + 1)
-        try readObject(depth: depth + 1, visit: visit)
+        try readObject(depth: depth + 1)
       } else {
-        let offset = scanner.offset
-        let value = try readValue(depth: depth + 1)
-        try visit(Bytes(start: name.start, count: name.count), value, offset)
+        try readMember(depth: depth + 1)
       }
     } while scanner.take(",")
     try scanner.expect("}", "a \",\" or a \"}\"")
+  }
+
+  private mutating func readMember(depth: Int) throws(Fault) {
+    let (offset, name) = (scanner.offset, Bytes(start: name.start, count: name.count))
+    let key = names.existingCode(for: name) ?? names.codes(for: StringArray(count: 1) { _ in name })[0]
+    guard max(names.count, lastMembers.count + 1) <= maximumColumnCount else {
+      throw Fault(offset: offset, problem: Self.tooManyKeysProblem)
+    }
+    let (lead, value) = (Bytes(rebasing: scanner.text[leadStart..<offset]), try readValue(depth: depth))
+    lastMembers.append(Member(key: Int(key), value: value, offset: offset, lead: lead, depth: depth))
+    leadStart = scanner.offset
   }
 
   private mutating func readKey() throws(Fault) -> Bytes {
@@ -108,17 +162,25 @@ struct JSONParser: ~Copyable {
     return key
   }
 
+  @inline(__always)
   private mutating func readValue(depth: Int) throws(Fault) -> Cell {
-    scanner.skipSpace()
+    switch scanner.next {
+    case .quote: Cell(.string, try readString())
+    case UInt8(ascii: "["), UInt8(ascii: "{"): try readList(depth: depth)
+    default: try scanner.takeLiteral()
+    }
+  }
+
+  /// An array, or an object inside one.
+  private mutating func readList(depth: Int) throws(Fault) -> Cell {
     let (start, first) = (scanner.offset, scanner.next)
-    if first == .quote { return Cell(.string, try readString()) }
-    guard first == UInt8(ascii: "[") || first == UInt8(ascii: "{") else { return try scanner.takeLiteral() }
     try checkDepth(depth)
     scanner.offset += 1
     let closing: Unicode.Scalar = first == UInt8(ascii: "[") ? "]" : "}"
     if !scanner.take(closing) {
       repeat {
         if closing == "}" { _ = try readKey() }
+        scanner.skipSpace()
         _ = try readValue(depth: depth + 1)
       } while scanner.take(",")
       try scanner.expect(closing, "a \",\" or the closing bracket")
@@ -126,10 +188,12 @@ struct JSONParser: ~Copyable {
     return Cell(.string, Bytes(rebasing: scanner.text[start..<scanner.offset]))
   }
 
+  @inline(__always)
   private mutating func readString() throws(Fault) -> Bytes {
+    if let plain = scanner.takePlainString() { return plain }
     let target = unescaped.start + unescapedCount
     let string = try scanner.takeString(unescapingInto: target)
-    if string.baseAddress == UnsafePointer(target) { unescapedCount += string.count }
+    unescapedCount += string.count
     return string
   }
 
@@ -138,25 +202,5 @@ struct JSONParser: ~Copyable {
     throw Fault(
       offset: scanner.offset,
       problem: "values are nested deeper than the limit of \(Self.mostDepth); flatten them")
-  }
-
-  private var isTooLong: Bool { if case .tooLong = source.chunk.remainder { true } else { false } }
-
-  private mutating func describe(_ fault: Fault) -> SheafError {
-    let offset = fault.offset
-    // A row that is too long may have been cut in the middle of a character.
-    let isMisencoded = offset == source.faultOffset && !(isTooLong && source.text.count - offset < 4)
-    guard isMisencoded || offset < scanner.text.count else {
-      let place = source.place(at: source.text.lastIndex { $0 > .space } ?? 0)
-      guard case .tooLong(let limitBytes) = source.chunk.remainder else {
-        return place.error("the file is cut off here; get it anew, or close what is open")
-      }
-      return place.error(
-        "the row is longer than the limit of \(limitBytes >> 20) MiB; give each row an object of its own")
-    }
-    let lineStart =
-      source.text[..<offset].lastIndex(where: \.isLineEnd).map { $0 + 1 } ?? -source.chunk.earlierLineBytes
-    return source.place(at: offset)
-      .error(column: "\(offset - lineStart + 1)", isMisencoded ? source.encodingProblem : fault.problem)
   }
 }

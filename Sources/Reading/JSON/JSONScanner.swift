@@ -28,6 +28,21 @@ struct JSONScanner {
     return true
   }
 
+  /// Steps over some other bytes of the text, if the same come next. Both have room to spare behind them.
+  @inline(__always)
+  mutating func take(bytes: Bytes) -> Bool {
+    guard bytes.count <= text.count &- offset else { return false }
+    var (done, difference) = (0, UInt64(0))
+    while done &+ 8 < bytes.count {
+      difference |= bytes.load(UInt64.self, at: done) ^ text.load(UInt64.self, at: offset &+ done)
+      done &+= 8
+    }
+    let last = bytes.load(UInt64.self, at: done) ^ text.load(UInt64.self, at: offset &+ done)
+    guard difference | last &<< (8 &* (8 &+ done &- bytes.count)) == 0 else { return false }
+    offset &+= bytes.count
+    return true
+  }
+
   @inline(__always)
   mutating func expect(_ character: Unicode.Scalar, _ expected: StaticString) throws(Fault) {
     guard take(character) else { throw fault(expected) }
@@ -41,112 +56,115 @@ struct JSONScanner {
   }
 
   /// A number, `true`, `false` or `null`; also `NaN` and `Infinity`, which Python writes.
+  @inline(__always)
   mutating func takeLiteral() throws(Fault) -> Cell {
-    var end = offset
-    while end < text.count, text[end].isDigit || text[end].isLetter || text[end] &- 45 < 2 || text[end] == 43
-    { end &+= 1 }
-    guard end < text.count else { throw Fault(offset: end, problem: "a value is cut off") }
-    let word = Bytes(rebasing: text[offset..<end])
+    let start = offset
+    if skipNumber(), !isAtEnd, !next.isInLiteral {
+      return Cell(.literal, Bytes(rebasing: text[start..<offset]))
+    }
+    offset = start
+    return try takeWord()
+  }
+
+  private mutating func takeWord() throws(Fault) -> Cell {
+    let word = Bytes(rebasing: text[offset...].prefix(while: \.isInLiteral))
+    guard offset + word.count < text.count else {
+      throw Fault(offset: text.count, problem: "a value is cut off")
+    }
     func spells(_ name: StaticString) -> Bool {
       word.equals(Bytes(start: name.utf8Start, count: name.utf8CodeUnitCount))
     }
     let isNull = spells("null")
     guard
-      isNull || Self.isNumber(word) || spells("true") || spells("false") || spells("NaN")
-        || spells("Infinity")
+      isNull || spells("true") || spells("false") || spells("NaN") || spells("Infinity")
         || spells("-Infinity")
     else { throw fault("a value") }
-    offset = end
+    offset += word.count
     return isNull ? Cell(.bare, start: word.baseAddress!, count: 0) : Cell(.literal, word)
   }
 
-  private static func isNumber(_ word: Bytes) -> Bool {
-    var (scanner, digits) = (DigitScanner(word), UInt64(0))
-    _ = scanner.take("-")
-    return scanner.takeDigits(into: &digits) > 0
-      && (!scanner.take(".") || scanner.takeDigits(into: &digits) > 0)
-      && scanner.takeExponent() != nil && scanner.isAtEnd
+  @inline(__always)
+  private mutating func skipNumber() -> Bool {
+    if next == UInt8(ascii: "-") { offset &+= 1 }
+    guard skipDigits() else { return false }
+    if next == .point {
+      offset &+= 1
+      guard skipDigits() else { return false }
+    }
+    guard next | 32 == UInt8(ascii: "e") else { return true }
+    offset &+= 1
+    if next == UInt8(ascii: "-") || next == UInt8(ascii: "+") { offset &+= 1 }
+    return skipDigits()
   }
 
-  /// The string whose opening quote is next: where it stands if it has no escapes, else at `target`.
+  @inline(__always)
+  private mutating func skipDigits() -> Bool {
+    let start = offset
+    skip { DigitWord.strangers(in: $0 ^ DigitWord.zeros) }
+    return offset > start
+  }
+
+  /// The string whose opening quote is next, where it stands, if it has no escapes.
+  @inline(__always)
+  mutating func takePlainString() -> Bytes? {
+    let opening = offset
+    offset &+= 1
+    skipOrdinaryCharacters()
+    let (end, isPlain) = (offset, next == .quote)
+    offset = isPlain ? end &+ 1 : opening
+    return isPlain ? Bytes(rebasing: text[opening &+ 1..<end]) : nil
+  }
+
+  /// The string whose opening quote is next, copied to `target`.
   mutating func takeString(unescapingInto target: UnsafeMutablePointer<UInt8>) throws(Fault) -> Bytes {
     offset &+= 1
-    var count: Int?
+    var count = 0
     while true {
       let start = offset
       skipOrdinaryCharacters()
-      let run = Bytes(rebasing: text[start..<offset])
-      if next == .quote, count == nil {
-        offset &+= 1
-        return run
-      }
-      var end = count ?? 0
-      run.copy(to: target + end)
-      end += run.count
+      Bytes(rebasing: text[start..<offset]).copy(to: target + count)
+      count += offset - start
       if next == .quote {
         offset &+= 1
-        return Bytes(start: target, count: end)
+        return Bytes(start: target, count: count)
       }
       guard next == UInt8(ascii: "\\") else { throw fault("a closing quote before the line's end") }
       for byte in try takeEscape().utf8 {
-        target[end] = byte
-        end += 1
+        target[count] = byte
+        count += 1
       }
-      count = end
     }
   }
 
-  /// Stops at a quote, a backslash or a line feed, looking at eight bytes at a time.
+  /// Stops at a quote, a backslash or a line feed.
   @inline(__always)
   private mutating func skipOrdinaryCharacters() {
-    let ones: UInt64 = 0x0101_0101_0101_0101
-    while offset < text.count {
-      let word = text.load(UInt64.self, at: offset)
+    skip { word in
+      let ones: UInt64 = 0x0101_0101_0101_0101
       // Of the bytes that a subtraction marks as zero, the first always is.
-      func marks(_ byte: UInt64) -> UInt64 { ((word ^ (ones &* byte)) &- ones) & ~word & (ones &<< 7) }
-      let found = marks(34) | marks(92) | marks(10)
-      offset &+= found.trailingZeroBitCount &>> 3
-      if found != 0 { break }
+      func zeros(_ byte: UInt64) -> UInt64 { (word ^ (ones &* byte)) &- ones }
+      return (zeros(34) | zeros(92) | zeros(10)) & ~word & (ones &<< 7)
     }
-    offset = min(offset, text.count)
   }
 
-  private mutating func takeEscape() throws(Fault) -> Unicode.Scalar {
-    if let unit = codeUnit(at: offset) {
-      let start = offset
-      offset += 6
-      if let scalar = Unicode.Scalar(unit) { return scalar }
-      if UTF16.isLeadSurrogate(unit), let trail = codeUnit(at: offset), UTF16.isTrailSurrogate(trail) {
-        offset += 6
-        return Unicode.Scalar(0x10000 + UInt32(unit & 0x3FF) << 10 + UInt32(trail & 0x3FF))!
+  /// Looks at eight bytes at a time, and stops at the first in which `marks` sets a bit.
+  @inline(__always)
+  private mutating func skip(until marks: (UInt64) -> UInt64) {
+    var end = offset
+    while end < text.count {
+      let found = marks(text.load(UInt64.self, at: end))
+      if found != 0 {
+        end &+= found.trailingZeroBitCount &>> 3
+        break
       }
-      loneSurrogates.append(start)
-      return "\u{FFFD}"
+      end &+= 8
     }
-    offset += 1
-    let meaning: Unicode.Scalar? =
-      switch Unicode.Scalar(next) {
-      case "\"", "\\", "/": Unicode.Scalar(next)
-      case "n": "\n"
-      case "t": "\t"
-      case "r": "\r"
-      case "b": "\u{8}"
-      case "f": "\u{C}"
-      default: nil
-      }
-    guard let meaning else { throw fault("an escape such as \\n, \\\\ or \\u00e9") }
-    offset += 1
-    return meaning
+    offset = min(end, text.count)
   }
+}
 
-  private func codeUnit(at start: Int) -> UInt16? {
-    guard start + 6 <= text.count, text[start] == UInt8(ascii: "\\"), text[start + 1] == UInt8(ascii: "u")
-    else { return nil }
-    var unit: UInt16 = 0
-    for byte in text[start + 2..<start + 6] {
-      guard let digit = Parse.hexDigit(byte) else { return nil }
-      unit = unit << 4 | UInt16(digit)
-    }
-    return unit
+extension UInt8 {
+  fileprivate var isInLiteral: Bool {
+    isDigit || isLetter || self == .point || self == UInt8(ascii: "-") || self == UInt8(ascii: "+")
   }
 }

@@ -8,6 +8,8 @@ final class JSONSplitter: RecordSplitter {
   /// For each requested column, which of the `keys` it is. A column that the file lacks has the slot
   /// after the last, which stays null.
   private let slots: [Int]
+  /// For each name that the parser has met, its slot, if it is requested.
+  private var slotOfKey: [Int?] = []
   private let blockRows: Int
   /// A run of `blockRows` for each slot.
   private let cells: Buffer<Cell>
@@ -39,18 +41,24 @@ final class JSONSplitter: RecordSplitter {
     guard parser.findings.error == nil else { return nil }
     let (cells, offsets, blockRows) = (cells.start, offsets.start, blockRows)
     cells.update(repeating: Cell(.bare, start: parser.source.text.start, count: 0), count: self.cells.count)
-    var (row, repeats) = (0, [Int]())
-    func visit(name: Bytes, value: Cell, offset: Int) {
-      guard let code = keys.existingCode(for: name) else { return }
-      let index = Int(code) &* blockRows &+ row
-      if !cells[index].isNull { repeats.append(offset) }
-      (cells[index], offsets[index]) = (value, Int32(truncatingIfNeeded: offset))
+    var (row, repeats, slotOfKey) = (0, [Int](), slotOfKey)
+    while row < blockRows, parser.readRecord() {
+      while slotOfKey.count < parser.names.count {
+        slotOfKey.append(keys.existingCode(for: parser.names.strings[slotOfKey.count]).map(Int.init))
+      }
+      for member in parser.members {
+        guard let slot = slotOfKey[member.key] else { continue }
+        let index = slot &* blockRows &+ row
+        if !cells[index].isNull { repeats.append(member.offset) }
+        (cells[index], offsets[index]) = (member.value, Int32(truncatingIfNeeded: member.offset))
+      }
+      row += 1
     }
-    while row < blockRows, parser.readRecord(visit: visit) { row += 1 }
     for offset in repeats {
       let place = parser.source.place(at: offset)
       parser.findings.note(.repeatedKey, at: place)
     }
+    self.slotOfKey = slotOfKey
     rowCount = row
     return row == 0 ? nil : row
   }

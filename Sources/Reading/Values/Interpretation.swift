@@ -30,6 +30,12 @@ struct Interpretation: Equatable {
     return wider
   }
 
+  /// Whether `later`, which is less preferred and has survived the same cells, reads all that this one does.
+  func implies(_ later: Self) -> Bool {
+    guard !type.isNumeric else { return isDeclared && later.notation == notation }
+    return later.notation == notation || notation == .namedMonths
+  }
+
   /// The value's 64 bits, or `nil` if it is not one. For uuids and binary, only whether it is one.
   func read(_ text: Bytes, kind: Cell.Kind, context: TimeContext) -> Int64? {
     guard kind != .string || readsJSONStrings else { return nil }

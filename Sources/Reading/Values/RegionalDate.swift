@@ -79,10 +79,12 @@ enum RegionalDate {
   }
 
   /// The number, from 1, of an English name or of its first three or more letters.
-  private static func takeName(among names: [String], from scanner: inout DigitScanner) -> Int? {
+  private static func takeName(among names: @autoclosure () -> [String], from scanner: inout DigitScanner)
+    -> Int?
+  {
     let word = scanner.rest.prefix(while: \.isLetter)
     guard word.count >= 3,
-      let index = names.firstIndex(where: {
+      let index = names().firstIndex(where: {
         $0.utf8.starts(with: word) { $0 | 32 == $1 | 32 }
       })
     else { return nil }

@@ -22,7 +22,7 @@ struct ValueReader {
     case float
     /// While a point might still separate thousands.
     case floatLikeThousands
-    case timestamp
+    case bool, date, timestamp, instant
     case only(Interpretation)
   }
 
@@ -48,8 +48,7 @@ struct ValueReader {
     let survivors = evidence.survivors.map { rules.interpretations[$0] }
     guard evidence.hasValue, let best = survivors.first else { return .none }
     guard best.notation == .plain else {
-      let leadsAll = survivors.dropFirst().allSatisfy { best.isDeclared && $0.notation == best.notation }
-      return leadsAll ? .only(best) : .none
+      return survivors.dropFirst().allSatisfy(best.implies) ? .only(best) : .none
     }
     let mayBeThousands = survivors.contains { $0.notation == .decimalComma }
     switch best.type {
@@ -58,7 +57,9 @@ struct ValueReader {
         largest: survivors.contains { $0.type == .float } ? PlainNumber.largestSafeInt : UInt64(Int64.max))
     case .float: return mayBeThousands ? .floatLikeThousands : .float
     case .timestamp: return .timestamp
-    case .bool, .date, .timestamptz: return .only(best)
+    case .date: return best.isDeclared ? .only(best) : .date
+    case .timestamptz: return .instant
+    case .bool: return best.isDeclared ? .only(best) : .bool
     default: return best.isDeclared && !mayBeThousands ? .only(best) : .none
     }
   }
@@ -67,7 +68,8 @@ struct ValueReader {
   private func readQuickly(_ cells: some CellRun, from start: Int, firstRow: Int) -> Int {
     let powers = PowersOfTen.shared
     switch shortcut {
-    case .none: return run(cells, start, firstRow) { _ in nil }
+    case .none: return run(cells, start, firstRow, takesGaps: false) { _ in nil }
+    case .bool: return run(cells, start, firstRow) { Parse.bool($0.text).map { $0 ? 1 : 0 } }
     case .int(let largest): return run(cells, start, firstRow) { PlainNumber.quickInt($0, largest: largest) }
     case .float:
       return run(cells, start, firstRow) { cell in
@@ -83,6 +85,14 @@ struct ValueReader {
         else { return nil }
         return Int64(bitPattern: value.bitPattern)
       }
+    case .date:
+      return run(cells, start, firstRow) {
+        Parse.time($0.text).flatMap { $0.microsecondsOfDay == nil && $0.wallClock != nil ? $0.days : nil }
+      }
+    case .instant:
+      var times = TimeReader()
+      let zone = rules.context.zone
+      return run(cells, start, firstRow) { times.read($0)?.instant(in: zone) }
     case .timestamp:
       var times = TimeReader()
       return run(cells, start, firstRow) {
@@ -95,16 +105,18 @@ struct ValueReader {
   }
 
   @inline(__always)
-  private func run(_ cells: some CellRun, _ start: Int, _ firstRow: Int, read: (Cell) -> Int64?) -> Int {
+  private func run(
+    _ cells: some CellRun, _ start: Int, _ firstRow: Int, takesGaps: Bool = true, read: (Cell) -> Int64?
+  ) -> Int {
     let (words, validity) = (words.start + firstRow, validity.start + firstRow)
     var index = start
     while index < cells.count {
       let cell = cells[index]
-      if cell.isNull {
-        (words[index], validity[index]) = (0, 0)
-      } else {
-        guard cell.kind != .string, let word = read(cell) else { break }
+      if !cell.isNull, cell.kind != .string, let word = read(cell) {
         words[index] = word
+      } else {
+        guard cell.isNull || takesGaps && cell.kind != .string && Self.isGap(cell.text) else { break }
+        (words[index], validity[index]) = (0, 0)
       }
       index &+= 1
     }
