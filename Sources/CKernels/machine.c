@@ -21,6 +21,15 @@ int sheaf_usable_cpu_count(void) {
   return (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
+void sheaf_send_elsewhere(pthread_t thread) {
+  cpu_set_t all, others;
+  int here = sched_getcpu();
+  if (here < 0 || sched_getaffinity(0, sizeof all, &all) != 0 || CPU_COUNT(&all) < 2) return;
+  others = all;
+  CPU_CLR(here, &others);
+  if (pthread_setaffinity_np(thread, sizeof others, &others) == 0) pthread_setaffinity_np(thread, sizeof all, &all);
+}
+
 bool sheaf_is_sanitized(void) {
   return __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
 }

@@ -25,8 +25,9 @@ package struct Batch: Sendable {
     Batch(columns.map { $0.slice(range) }, rowCount: range.count)
   }
 
-  package func selecting(_ indices: some Sequence<Int>) -> Batch {
-    Batch(indices.map { columns[$0] }, rowCount: rowCount)
+  package func selecting(_ indices: [Int]) -> Batch { Batch(indices.map { columns[$0] }, rowCount: rowCount) }
+  package func selecting(_ indices: Range<Int>) -> Batch {
+    Batch(Array(columns[indices]), rowCount: rowCount)
   }
 
   package func gathered(_ rows: Rows) -> Batch {

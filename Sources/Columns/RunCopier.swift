@@ -1,3 +1,4 @@
+import CKernels
 import Primitives
 
 /// Consecutive rows of one of several sources.
@@ -21,7 +22,14 @@ extension Buffer<Run> {
   package func copied<Value>(from sources: Buffer<UnsafePointer<Value>>) -> Buffer<Value> {
     let result = Buffer<Value>(uninitialized: rowCount)
     var next = result.start
-    for run in elements {
+    for index in indices {
+      let run = self[index]
+      // The processor cannot guess where the next run starts.
+      let ahead = self[Swift.min(index &+ 2, count &- 1)]
+      let aheadStart = UnsafeRawPointer(sources[Int(ahead.source)] + ahead.start)
+      for line in 0...Swift.min(7, Int(ahead.count) * MemoryLayout<Value>.stride / 64) {
+        sheaf_prefetch(aheadStart + 64 &* line)
+      }
       let source = sources[Int(run.source)] + run.start
       if run.count == 1 {
         next.pointee = source.pointee

@@ -26,10 +26,7 @@ package struct Grouper {
     layout = KeyLayout(
       types: input.keyTypes, profiles: Array(input.profiles[..<input.keyCount]),
       mostSlots: min(thresholds.mostSlots, max(Self.freeSlotCount, 2 * input.rowCount)))
-    aggregation = AggregationPlan(
-      aggregates, payloadTypes: input.payloadTypes,
-      hasNulls: input.profiles[input.keyCount...].map(\.hasNulls),
-      mayHaveEmptyGroups: input.keyCount == 0)
+    aggregation = AggregationPlan(aggregates, input: input)
   }
 
   /// The keys' types, then the aggregates'.

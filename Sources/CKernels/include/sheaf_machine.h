@@ -1,12 +1,17 @@
 // What Swift cannot ask of the processor or the C library by itself.
 #pragma once
 
+#include <pthread.h>
 #include <stdbool.h>
 
 bool sheaf_cpu_has_avx2(void);
 
 /// The processors that this process may run on.
 int sheaf_usable_cpu_count(void);
+
+/// Moves a new thread off the caller's processor. Left alone, it can wait there for milliseconds, which
+/// is all the time that a short query takes. The scheduler is then free to move it again.
+void sheaf_send_elsewhere(pthread_t thread);
 
 /// Whether a sanitizer is watching, which only sees blocks that come from `malloc`.
 bool sheaf_is_sanitized(void);

@@ -12,16 +12,22 @@ struct AggregationPlan {
   private(set) var measures: [Measure] = []
   private var finishers: [Finisher] = []
 
-  /// Only a grouping without keys `mayHaveEmptyGroups`.
-  init(_ aggregates: [Aggregate], payloadTypes: [DataType], hasNulls: [Bool], mayHaveEmptyGroups: Bool) {
-    self.payloadTypes = payloadTypes
+  init(_ aggregates: [Aggregate], input: GroupingInput) {
+    payloadTypes = input.payloadTypes
     resultTypes = aggregates.map(\.type)
+    let profiles = Array(input.profiles[input.keyCount...])
     for aggregate in aggregates {
       let keepsNulls = aggregate.function == .first || aggregate.function == .last
       let condition = RowCondition(
-        filter: aggregate.filter, nonNull: keepsNulls ? [] : aggregate.arguments.filter { hasNulls[$0] })
+        filter: aggregate.filter,
+        nonNull: keepsNulls ? [] : aggregate.arguments.filter { profiles[$0].hasNulls })
+      let range = aggregate.arguments.first.flatMap { profiles[$0].integerRange } ?? Int64.min...Int64.max
+      let largestSum =
+        Double(max(range.lowerBound.magnitude, range.upperBound.magnitude)) * Double(input.rowCount)
       finishers.append(
-        finisher(for: aggregate, on: condition, mayBeEmpty: mayHaveEmptyGroups || !condition.takesAllRows))
+        finisher(
+          for: aggregate, on: condition, mayBeEmpty: input.keyCount == 0 || !condition.takesAllRows,
+          integerSum: .integerSum(isSmall: largestSum < 0x1p51)))
     }
   }
 
@@ -35,7 +41,9 @@ struct AggregationPlan {
 
   func results(from states: States) throws -> [Vector] { try finishers.map { try $0(states) } }
 
-  private mutating func finisher(for aggregate: Aggregate, on condition: RowCondition, mayBeEmpty: Bool)
+  private mutating func finisher(
+    for aggregate: Aggregate, on condition: RowCondition, mayBeEmpty: Bool, integerSum: Measure.Kind
+  )
     -> Finisher
   {
     let type = aggregate.type
@@ -62,9 +70,9 @@ struct AggregationPlan {
     case .sum where inputType == .float:
       return nullIfEmpty(use(.floatSum))
     case .sum:
-      return nullIfEmpty(use(.integerSum) { try IntegerSummer.sums(from: $0, as: type) })
+      return nullIfEmpty(use(integerSum) { try IntegerSummer.sums(from: $0, as: type) })
     case .average:
-      let sum = inputType == .float ? use(.floatSum) : use(.integerSum) { IntegerSummer.floatSums(from: $0) }
+      let sum = inputType == .float ? use(.floatSum) : use(integerSum) { IntegerSummer.floatSums(from: $0) }
       let (count, unit) = (measure(.count), inputType.unitsPerOne)
       return nullIfEmpty { states in
         let (sums, counts) = (try sum(states).floats, states[count][0].integers)

@@ -4,40 +4,55 @@ import Primitives
 /// The running state of every measure, for one thread's groups.
 struct GroupStates {
   private let measures: [Measure]
-  private let accumulators: [any Accumulator]
+  /// Each keeper with the places of its measures.
+  private let bundles: [(places: [Int], sums: LaneSums)]
+  private let singles: [(place: Int, accumulator: any Accumulator)]
 
   init(measures: [Measure], payloadTypes: [DataType]) {
+    var bundled = measures.indices.filter { measures[$0].fitsFloatLane }
+    // Alone, an integer is quicker as an integer.
+    if bundled.count == 1, measures[bundled[0]].kind != .floatSum { bundled = [] }
     self.measures = measures
-    accumulators = measures.map { $0.makeAccumulator(payloadTypes: payloadTypes) }
+    bundles = bundled.indices.split(every: LaneSums.mostLanes).map { lanes in
+      (Array(bundled[lanes]), LaneSums(bundled[lanes].map { measures[$0] }))
+    }
+    singles = measures.indices.filter { !bundled.contains($0) }
+      .map { ($0, measures[$0].makeAccumulator(payloadTypes: payloadTypes)) }
   }
 
   init(_ plan: AggregationPlan) { self.init(measures: plan.measures, payloadTypes: plan.payloadTypes) }
 
   func grow(to stateCount: Int) {
-    for accumulator in accumulators { accumulator.grow(to: stateCount) }
+    for bundle in bundles { bundle.sums.grow(to: stateCount) }
+    for single in singles { single.accumulator.grow(to: stateCount) }
   }
 
   /// Adds each row of `payload` to its state.
   func add(_ payload: Batch, to states: Rows) throws {
-    var taken: (condition: RowCondition, rows: Rows?, states: Rows)?
-    for (measure, accumulator) in zip(measures, accumulators) {
-      if taken?.condition != measure.condition {
-        let rows = measure.condition.rows(of: payload)
-        taken = (measure.condition, rows, rows.map(states.gathered) ?? states)
+    for bundle in bundles { bundle.sums.add(payload, to: states) }
+    for (place, accumulator) in singles {
+      let inputs = payload.selecting(measures[place].inputs)
+      if let rows = measures[place].condition.mask(of: payload)?.flaggedRows {
+        try accumulator.add(inputs.gathered(rows).columns, to: states.gathered(rows))
+      } else {
+        try accumulator.add(inputs.columns, to: states)
       }
-      let inputs = measure.inputs.map { payload.columns[$0] }
-      try accumulator.add(
-        taken!.rows.map { rows in inputs.map { $0.gathered(rows) } } ?? inputs, to: taken!.states)
     }
   }
 
   /// Adds what was exported for later rows.
   func merge(_ later: AggregationPlan.States, into states: Rows) throws {
-    for (accumulator, columns) in zip(accumulators, later) { try accumulator.merge(columns, into: states) }
+    for (places, sums) in bundles { sums.merge(places.map { later[$0] }, into: states) }
+    for (place, accumulator) in singles { try accumulator.merge(later[place], into: states) }
   }
 
   /// The listed states as plain columns, which can be finished, merged, or written anywhere.
   func export(_ states: Rows) throws -> AggregationPlan.States {
-    try accumulators.map { try $0.export(states) }
+    var exported = AggregationPlan.States(repeating: [], count: measures.count)
+    for (places, sums) in bundles {
+      for (place, columns) in zip(places, sums.export(states)) { exported[place] = columns }
+    }
+    for (place, accumulator) in singles { exported[place] = try accumulator.export(states) }
+    return exported
   }
 }

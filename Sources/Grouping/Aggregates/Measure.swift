@@ -5,7 +5,9 @@ import Primitives
 /// `avg(x)`, `sum(x)` and `count(x)` together need one sum and one count.
 struct Measure: Hashable {
   enum Kind: Hashable {
-    case count, integerSum, floatSum, moments, comoments
+    case count, floatSum, moments, comoments
+    /// `isSmall` promises that no sum reaches 2^51.
+    case integerSum(isSmall: Bool)
     case extreme(isGreatest: Bool)
     case pick(Picker.Rule)
     case holistic(HolisticFunction)
@@ -17,11 +19,13 @@ struct Measure: Hashable {
 
   var holisticFunction: HolisticFunction? { if case .holistic(let function) = kind { function } else { nil } }
 
+  var fitsFloatLane: Bool { kind == .count || kind == .floatSum || kind == .integerSum(isSmall: true) }
+
   func makeAccumulator(payloadTypes: [DataType]) -> any Accumulator {
     switch kind {
     case .count: Counter()
     case .integerSum: IntegerSummer()
-    case .floatSum: FloatSummer()
+    case .floatSum: preconditionFailure("floats are summed in lanes")
     case .moments: Moments()
     case .comoments: Comoments()
     case .extreme(let isGreatest): Extreme(isGreatest: isGreatest)
@@ -38,12 +42,12 @@ struct RowCondition: Hashable {
 
   var takesAllRows: Bool { filter == nil && nonNull.isEmpty }
 
-  /// The rows that are taken, or `nil` for all.
-  func rows(of payload: Batch) -> Rows? {
+  /// A flag for each row that is taken, or `nil` for all.
+  func mask(of payload: Batch) -> Validity? {
     var mask = nonNull.reduce(nil) { Validity.both($0, payload.columns[$1].validity) }
     if let flags = filter.map({ payload.columns[$0] }) {
       mask = .both(.both(mask, flags.validity), flags.integers.mapped { UInt8($0 == 0 ? 0 : 1) })
     }
-    return mask?.flaggedRows
+    return mask
   }
 }

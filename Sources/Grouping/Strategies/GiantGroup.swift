@@ -28,7 +28,7 @@ struct GiantGroup {
         let values = payload.map { chunk in
           chunk.map { batch in
             let values = batch.selecting(measure.inputs)
-            return measure.condition.rows(of: batch).map(values.gathered) ?? values
+            return (measure.condition.mask(of: batch)?.flaggedRows).map(values.gathered) ?? values
           }
         }
         return [try result(of: function, values: values, column: measure.inputs[0])]

@@ -11,6 +11,13 @@ final class BytesTable: KeyTable {
     guard case .bytes(let bytes) = keys else { preconditionFailure("a bytes table needs bytes") }
     let before = interner.count
     let states = interner.codes(for: bytes)
-    return StateAssignment(states: states, newStates: before..<interner.count)
+    let firstRows = Rows(uninitialized: interner.count - before)
+    var (row, found) = (0, 0)
+    while found < firstRows.count {
+      firstRows[found] = UInt32(truncatingIfNeeded: row)
+      found &+= Int(states[row]) == before &+ found ? 1 : 0
+      row &+= 1
+    }
+    return StateAssignment(states: states, firstRows: firstRows)
   }
 }

@@ -16,20 +16,6 @@ struct StateAssignment {
   let firstRows: Rows
 }
 
-extension StateAssignment {
-  /// For a table that numbers keys as they come, and gave out `newStates` just now.
-  init(states: Rows, newStates: Range<Int>) {
-    let firstRows = Rows(uninitialized: newStates.count)
-    var (row, found) = (0, 0)
-    while found < newStates.count {
-      firstRows[found] = UInt32(truncatingIfNeeded: row)
-      found &+= Int(states[row]) == newStates.lowerBound &+ found ? 1 : 0
-      row &+= 1
-    }
-    self.init(states: states, firstRows: firstRows)
-  }
-}
-
 extension KeyLayout {
   /// A table for these keys. In a partition, the lowest `partitionBits` of a slot follow from the rest.
   func makeTable(expectedCount: Int, partitionBits: Int = 0) -> any KeyTable {

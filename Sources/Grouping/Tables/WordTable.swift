@@ -25,20 +25,22 @@ final class WordTable: KeyTable {
     guard case .words(let words) = packed else { preconditionFailure("a word table needs words") }
     let (before, hashes) = (stateCount, packed.hashes)
     let states = Rows(uninitialized: hashes.count)
+    let firstRows = Rows(uninitialized: hashes.count)
     let columns = Buffer(words.map { UnsafePointer($0.start) })
     for rows in hashes.indices.split(every: Self.stepRows) {
       if 2 * (stateCount + rows.count) > slots.count { grow() }
       keys.reserve(rows.count * wordCount)
+      let found = (states: states.start, firstRows: firstRows.start + (stateCount - before))
       // Constant widths let the compiler unroll the common cases.
       switch wordCount {
-      case 1: assign(rows, of: columns, width: 1, hashes: hashes, states: states)
-      case 2: assign(rows, of: columns, width: 2, hashes: hashes, states: states)
-      default: assign(rows, of: columns, width: wordCount, hashes: hashes, states: states)
+      case 1: assign(rows, of: columns, width: 1, hashes: hashes, found: found)
+      case 2: assign(rows, of: columns, width: 2, hashes: hashes, found: found)
+      default: assign(rows, of: columns, width: wordCount, hashes: hashes, found: found)
       }
       keys.count = stateCount * wordCount
     }
     withExtendedLifetime(words) {}
-    return StateAssignment(states: states, newStates: before..<stateCount)
+    return StateAssignment(states: states, firstRows: firstRows.slice(0..<stateCount - before))
   }
 
   private var homeShift: UInt64 { UInt64(64 - slots.count.trailingZeroBitCount) }
@@ -46,10 +48,10 @@ final class WordTable: KeyTable {
   @inline(__always)
   private func assign(
     _ rows: Range<Int>, of columns: Buffer<UnsafePointer<Int64>>, width: Int, hashes: Buffer<UInt64>,
-    states: Rows
+    found: (states: UnsafeMutablePointer<UInt32>, firstRows: UnsafeMutablePointer<UInt32>)
   ) {
     let (slots, keys, mask, shift) = (slots.start, keys.start, slots.count - 1, homeShift)
-    var count = stateCount
+    var (count, nextFirstRow) = (stateCount, found.firstRows)
     for row in rows {
       let ahead = min(row &+ Self.prefetchRows, hashes.count &- 1)
       sheaf_prefetch(slots + Int(truncatingIfNeeded: hashes[ahead] &>> shift))
@@ -58,6 +60,8 @@ final class WordTable: KeyTable {
         let taken = Int(slots[place])
         if taken == 0 {
           for word in 0..<width { keys[count &* width &+ word] = columns[word][row] }
+          nextFirstRow.pointee = UInt32(truncatingIfNeeded: row)
+          nextFirstRow += 1
           count &+= 1
           slots[place] = UInt32(truncatingIfNeeded: count)
           break
@@ -67,7 +71,7 @@ final class WordTable: KeyTable {
         if difference == 0 { break }
         place = (place &+ 1) & mask
       }
-      states[row] = slots[place] &- 1
+      found.states[row] = slots[place] &- 1
     }
     stateCount = count
   }

@@ -81,7 +81,9 @@ private func onThreads(_ count: Int, _ body: () -> Void) {
           Unmanaged<ThreadStart>.fromOpaque(start!)._withUnsafeGuaranteedRef { $0.run() }
           return nil
         }, Unmanaged.passUnretained(start).toOpaque())
-      return status == 0 ? thread : nil
+      guard status == 0 else { return nil }
+      sheaf_send_elsewhere(thread)
+      return thread
     }
     starts[0].run()
     for thread in threads { pthread_join(thread, nil) }

@@ -45,7 +45,7 @@ final class Moments: Accumulator {
 /// The same for two columns, with the summed products of their deviations.
 final class Comoments: Accumulator {
   private struct State: BitwiseCopyable {
-    var count = 0.0, meanX = 0.0, meanY = 0.0, squaresX = 0.0, squaresY = 0.0, products = 0.0
+    var means = SIMD2<Double>.zero, squares = SIMD2<Double>.zero, count = 0.0, products = 0.0
   }
 
   private var kept = GrowingBuffer<State>()
@@ -56,32 +56,30 @@ final class Comoments: Accumulator {
     let (xs, ys, kept) = (inputs[0].floats, inputs[1].floats, kept.start)
     for row in 0..<states.count {
       var state = kept[Int(states[row])]
-      let (deviationX, deviationY) = (xs[row] - state.meanX, ys[row] - state.meanY)
+      let point = SIMD2(xs[row], ys[row])
+      let before = point - state.means
       state.count += 1
-      let share = 1 / state.count
-      state.meanX += deviationX * share
-      state.meanY += deviationY * share
-      state.squaresX += deviationX * (xs[row] - state.meanX)
-      state.squaresY += deviationY * (ys[row] - state.meanY)
-      state.products += deviationX * (ys[row] - state.meanY)
+      state.means += before / state.count
+      let after = point - state.means
+      state.squares += before * after
+      state.products += before.x * after.y
       kept[Int(states[row])] = state
     }
   }
 
   func merge(_ exported: [Vector], into states: Rows) {
-    let columns = exported.map(\.floats)
-    for row in states.indices where columns[0][row] > 0 {
+    let (meansX, meansY, squaresX) = (exported[0].floats, exported[1].floats, exported[2].floats)
+    let (squaresY, counts, products) = (exported[3].floats, exported[4].floats, exported[5].floats)
+    let kept = kept.start
+    for row in states.indices where counts[row] > 0 {
       var state = kept[Int(states[row])]
-      let share = columns[0][row] / (state.count + columns[0][row])
-      let (gapX, gapY, weight) = (
-        columns[1][row] - state.meanX, columns[2][row] - state.meanY, state.count * share
-      )
-      state.count += columns[0][row]
-      state.meanX += gapX * share
-      state.meanY += gapY * share
-      state.squaresX += columns[3][row] + weight * gapX * gapX
-      state.squaresY += columns[4][row] + weight * gapY * gapY
-      state.products += columns[5][row] + weight * gapX * gapY
+      let gaps = SIMD2(meansX[row], meansY[row]) - state.means
+      let share = counts[row] / (state.count + counts[row])
+      let weighted = state.count * share * gaps
+      state.count += counts[row]
+      state.means += gaps * share
+      state.squares += SIMD2(squaresX[row], squaresY[row]) + weighted * gaps
+      state.products += products[row] + weighted.x * gaps.y
       kept[Int(states[row])] = state
     }
   }
@@ -89,19 +87,19 @@ final class Comoments: Accumulator {
   func export(_ states: Rows) -> [Vector] { kept.contents.floatColumns(at: states) }
 
   static func covariances(from exported: [Vector]) -> Vector {
-    let (counts, products) = (exported[0].floats, exported[5].floats)
+    let (counts, products) = (exported[4].floats, exported[5].floats)
     return Vector(Buffer(count: counts.count) { products[$0] / (counts[$0] - 1) })
       .masked(by: counts.mapped { $0 > 1 ? 1 : 0 })
   }
 
   /// NaN where a column does not vary.
   static func correlations(from exported: [Vector]) -> Vector {
-    let (squaresX, squaresY, products) = (exported[3].floats, exported[4].floats, exported[5].floats)
+    let (squaresX, squaresY, products) = (exported[2].floats, exported[3].floats, exported[5].floats)
     let correlations = Buffer(count: products.count) { row in
       let correlation = products[row] / (squaresX[row].squareRoot() * squaresY[row].squareRoot())
       return abs(correlation) > 1 ? correlation.rounded(.towardZero) : correlation
     }
-    return Vector(correlations).masked(by: exported[0].floats.mapped { $0 > 0 ? 1 : 0 })
+    return Vector(correlations).masked(by: exported[4].floats.mapped { $0 > 0 ? 1 : 0 })
   }
 }
 

@@ -12,15 +12,6 @@ final class Counter: Accumulator {
   func export(_ states: Rows) -> [Vector] { [Vector(counts.contents.gathered(states))] }
 }
 
-final class FloatSummer: Accumulator {
-  private var sums = GrowingBuffer<Double>()
-
-  func grow(to stateCount: Int) { sums.extend(to: stateCount, with: 0) }
-  func add(_ inputs: [Vector], to states: Rows) { sums.fold(inputs[0].floats, into: states) { $0 += $1 } }
-  func merge(_ exported: [Vector], into states: Rows) { add(exported, to: states) }
-  func export(_ states: Rows) -> [Vector] { [Vector(sums.contents.gathered(states))] }
-}
-
 /// Exact sums: 64 bits that wrap, and apart from them, out of the cache's way, how often they did.
 final class IntegerSummer: Accumulator {
   private var sums = GrowingBuffer<Int64>()
@@ -46,9 +37,14 @@ final class IntegerSummer: Accumulator {
   }
 
   func export(_ states: Rows) -> [Vector] {
-    if wraps.count > 0 { wraps.extend(to: sums.count, with: 0) }
-    let wraps = wraps.count > 0 ? wraps.contents.gathered(states) : Buffer(repeating: 0, count: states.count)
-    return [Vector(sums.contents.gathered(states)), Vector(wraps)]
+    let sums = Vector(sums.contents.gathered(states))
+    guard wraps.count > 0 else { return Self.exported(neverWrapped: sums) }
+    wraps.extend(to: self.sums.count, with: 0)
+    return [sums, Vector(wraps.contents.gathered(states))]
+  }
+
+  static func exported(neverWrapped sums: Vector) -> [Vector] {
+    [sums, Vector(Buffer<Int64>(repeating: 0, count: sums.count))]
   }
 
   @inline(never)

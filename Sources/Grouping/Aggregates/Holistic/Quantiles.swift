@@ -1,3 +1,4 @@
+import CKernels
 import Columns
 import Primitives
 
@@ -39,41 +40,46 @@ struct QuantilePlace {
   }
 }
 
-/// Quickselect without branches on the data. Returns the key at `rank`, and the next one if there is any.
+/// Returns the key at `rank` in sorted order, and the next one if there is any. The keys are lost.
+///
+/// Each round counts the keys by their leading bits, and keeps only the bucket that holds the rank.
 private func selectNeighbours(_ rank: Int, in keys: UnsafeMutablePointer<Int64>, count: Int) -> (Int64, Int64)
 {
-  /// Moves the keys that pass to the front of `low..<high`, and returns where the others start.
-  @inline(__always) func partition(_ low: Int, _ high: Int, _ passes: (Int64) -> Bool) -> Int {
-    var boundary = low
-    for index in low..<high {
-      let key = keys[index]
-      keys[index] = keys[boundary]
-      keys[boundary] = key
-      boundary &+= passes(key) ? 1 : 0
-    }
-    return boundary
-  }
+  let mostBits = 10
+  var (rank, count) = (rank, count)
+  return withUnsafeTemporaryAllocation(of: UInt32.self, capacity: 1 << mostBits) { sizes in
+    while true {
+      let extremes = sheaf_extremes(usesAVX2, keys, count)
+      let (least, span) = (extremes.minimum, UInt64(bitPattern: extremes.maximum &- extremes.minimum))
+      if span == 0 || rank == count - 1 { return (extremes.maximum, extremes.maximum) }
+      if count == 2 { return (least, extremes.maximum) }
+      let bits = min(mostBits, max(2, UInt64(count).bitLength - 2))
+      let shift = UInt64(max(0, span.bitLength - bits))
+      @inline(__always) func bucket(of key: Int64) -> Int {
+        Int(truncatingIfNeeded: UInt64(bitPattern: key &- least) &>> shift)
+      }
 
-  let hash = SeededHash.shared
-  var (low, high, round) = (0, count, UInt64(0))
-  while high - low > 1 {
-    // A seeded draw, so that no input is always slow.
-    round &+= 1
-    let (draw, size) = (hash(round), UInt64(high - low))
-    let (a, b, c) = (
-      keys[low + Int((draw & 0xFFFF_FFFF) &* size &>> 32)], keys[low + Int((draw &>> 32) &* size &>> 32)],
-      keys[(low + high) / 2]
-    )
-    let pivot = max(min(a, b), min(max(a, b), c))
-    var boundary = partition(low, high) { $0 < pivot }
-    if boundary == low {
-      boundary = partition(low, high) { $0 == pivot }
-      if rank + 1 < boundary { return (pivot, pivot) }
-      if rank < boundary { low = rank }
+      sizes.baseAddress!.initialize(repeating: 0, count: 1 << bits)
+      for index in 0..<count { sizes[bucket(of: keys[index])] &+= 1 }
+      var wanted = 0
+      while rank >= sizes[wanted] { (rank, wanted) = (rank &- Int(sizes[wanted]), wanted &+ 1) }
+      // If the rank is its bucket's last, the next key is the least of a later bucket.
+      if rank + 1 == sizes[wanted] {
+        var (lower, upper) = (least, extremes.maximum)
+        for key in UnsafeBufferPointer(start: keys, count: count) {
+          let isUpper = Int64(truncatingIfNeeded: wanted &- bucket(of: key)) &>> 63
+          lower = max(lower, key & ~isUpper | least & isUpper)
+          upper = min(upper, key & isUpper | extremes.maximum & ~isUpper)
+        }
+        return (lower, upper)
+      }
+      var keptCount = 0
+      for index in 0..<count {
+        let key = keys[index]
+        keys[keptCount] = key
+        keptCount &+= bucket(of: key) == wanted ? 1 : 0
+      }
+      count = keptCount
     }
-    if rank < boundary { high = boundary } else { low = boundary }
   }
-  var next = rank + 1 < count ? keys[rank + 1] : keys[rank]
-  for index in min(count, rank + 1)..<count { next = min(next, keys[index]) }
-  return (keys[rank], next)
 }
