@@ -1,0 +1,11 @@
+// Every kernel and shim. Listing them here lets the build notice a new one.
+
+#include "sheaf_checksum.h"
+#include "sheaf_files.h"
+#include "sheaf_find.h"
+#include "sheaf_keys.h"
+#include "sheaf_lanes.h"
+#include "sheaf_machine.h"
+#include "sheaf_packing.h"
+#include "sheaf_records.h"
+#include "sheaf_select.h"
