@@ -1,45 +1,19 @@
 #include "sheaf_lanes.h"
 
-#include <string.h>
-
 #include "dispatch.h"
+#include "small_integers.h"
 
-SHEAF_INLINE double from_bits(uint64_t bits) {
-  double value;
-  memcpy(&value, &bits, sizeof value);
-  return value;
+SHEAF_INLINE void mask_words_loop(const uint64_t *words, const uint8_t *mask, ptrdiff_t count,
+                                  uint64_t *restrict masked) {
+  for (ptrdiff_t row = 0; row < count; row++) masked[row] = words[row] & -(uint64_t)mask[row];
 }
+SHEAF_COMPILE_TWICE(void, mask_words,
+                    (const uint64_t *words, const uint8_t *mask, ptrdiff_t count, uint64_t *masked),
+                    (words, mask, count, masked))
 
-// AVX2 cannot convert 64-bit integers, but a small one can be added to the bits of 1.5 * 2^52.
-SHEAF_INLINE double small_integer_as_float(uint64_t value) {
-  return from_bits(value + 0x4338000000000000) - 0x1.8p52;
-}
-
-SHEAF_INLINE void small_integers_as_floats_loop(const int64_t *values, const uint8_t *mask, ptrdiff_t count,
-                                                double *restrict floats) {
-  if (!mask) {
-    for (ptrdiff_t row = 0; row < count; row++) floats[row] = small_integer_as_float(values[row]);
-    return;
-  }
-  for (ptrdiff_t row = 0; row < count; row++) {
-    floats[row] = small_integer_as_float(values[row] & -(uint64_t)mask[row]);
-  }
-}
-SHEAF_COMPILE_TWICE(void, small_integers_as_floats,
-                    (const int64_t *values, const uint8_t *mask, ptrdiff_t count, double *floats),
-                    (values, mask, count, floats))
-
-SHEAF_INLINE void mask_floats_loop(const double *values, const uint8_t *mask, ptrdiff_t count,
-                                   double *restrict floats) {
-  for (ptrdiff_t row = 0; row < count; row++) {
-    uint64_t bits;
-    memcpy(&bits, values + row, sizeof bits);
-    floats[row] = from_bits(bits & -(uint64_t)mask[row]);
-  }
-}
-SHEAF_COMPILE_TWICE(void, mask_floats,
-                    (const double *values, const uint8_t *mask, ptrdiff_t count, double *floats),
-                    (values, mask, count, floats))
+// With this bias added to its bits and taken from its value, a small integer becomes a float. A float
+// gets a bias of zero, so one loop serves any mix of the two.
+SHEAF_INLINE double bias_of(SheafLane lane) { return lane.holds_integers ? integer_bias : 0; }
 
 // Adds four rows' lanes, which are values of any vector type. In a run of one key the sum stays in a
 // register, since each trip through memory would take four times as long as the addition.
@@ -55,21 +29,27 @@ SHEAF_COMPILE_TWICE(void, mask_floats,
   } while (0)
 
 #if SHEAF_X86
-SHEAF_AVX2 static void add_lanes_avx2(const double *const *columns, int width, const uint32_t *states,
+SHEAF_AVX2 SHEAF_INLINE __m256d four_floats(SheafLane lane, ptrdiff_t row) {
+  __m256d bias = _mm256_set1_pd(bias_of(lane));
+  return (__m256d)(_mm256_loadu_si256((const __m256i *)(lane.words + row)) + (__m256i)bias) - bias;
+}
+
+SHEAF_AVX2 static void add_lanes_avx2(const SheafLane *lanes, int width, const uint32_t *states,
                                       ptrdiff_t count, double *sums) {
-  const double *w = columns[0], *x = columns[1 % width], *y = columns[2 % width], *z = columns[3 % width];
+  SheafLane w = lanes[0], x = lanes[1 % width], y = lanes[2 % width], z = lanes[3 % width];
   for (ptrdiff_t row = 0; width == 1 && row < count; row += 4) {
-    ADD_FOUR_ROWS(double, sums, states + row, w[row], w[row + 1], w[row + 2], w[row + 3]);
+    __m256d ws = four_floats(w, row);
+    ADD_FOUR_ROWS(double, sums, states + row, ws[0], ws[1], ws[2], ws[3]);
   }
   for (ptrdiff_t row = 0; width == 2 && row < count; row += 4) {
-    __m256d ws = _mm256_loadu_pd(w + row), xs = _mm256_loadu_pd(x + row);
+    __m256d ws = four_floats(w, row), xs = four_floats(x, row);
     __m256d even = _mm256_unpacklo_pd(ws, xs), odd = _mm256_unpackhi_pd(ws, xs);
     ADD_FOUR_ROWS(__m128d_u, sums, states + row, _mm256_castpd256_pd128(even), _mm256_castpd256_pd128(odd),
                   _mm256_extractf128_pd(even, 1), _mm256_extractf128_pd(odd, 1));
   }
   for (ptrdiff_t row = 0; width == 4 && row < count; row += 4) {
-    __m256d ws = _mm256_loadu_pd(w + row), xs = _mm256_loadu_pd(x + row);
-    __m256d ys = _mm256_loadu_pd(y + row), zs = _mm256_loadu_pd(z + row);
+    __m256d ws = four_floats(w, row), xs = four_floats(x, row);
+    __m256d ys = four_floats(y, row), zs = four_floats(z, row);
     __m256d even_low = _mm256_unpacklo_pd(ws, xs), odd_low = _mm256_unpackhi_pd(ws, xs);
     __m256d even_high = _mm256_unpacklo_pd(ys, zs), odd_high = _mm256_unpackhi_pd(ys, zs);
     ADD_FOUR_ROWS(__m256d_u, sums, states + row, _mm256_permute2f128_pd(even_low, even_high, 0x20),
@@ -80,13 +60,16 @@ SHEAF_AVX2 static void add_lanes_avx2(const double *const *columns, int width, c
 }
 #endif
 
-void sheaf_add_lanes(bool avx2, const double *const *columns, int width, const uint32_t *states,
-                     ptrdiff_t count, double *sums) {
+void sheaf_add_lanes(bool avx2, const SheafLane *lanes, int width, const uint32_t *states, ptrdiff_t count,
+                     double *sums) {
   ptrdiff_t row = 0;
 #if SHEAF_X86
-  if (avx2) add_lanes_avx2(columns, width, states, row = count & ~3, sums);
+  if (avx2) add_lanes_avx2(lanes, width, states, row = count & ~3, sums);
 #endif
   for (; row < count; row++) {
-    for (int lane = 0; lane < width; lane++) sums[(size_t)states[row] * width + lane] += columns[lane][row];
+    for (int lane = 0; lane < width; lane++) {
+      double bias = bias_of(lanes[lane]);
+      sums[(size_t)states[row] * width + lane] += float_of(lanes[lane].words[row] + bits_of(bias)) - bias;
+    }
   }
 }

@@ -34,6 +34,10 @@ package struct Batch: Sendable {
     Batch(columns.map { $0.gathered(rows) }, rowCount: rows.count)
   }
 
+  package func scattered(to places: Rows) -> Batch {
+    Batch(columns.map { $0.scattered(to: places) }, rowCount: rowCount)
+  }
+
   /// Views of at most `size` rows each.
   package func split(every size: Int) -> [Batch] {
     (0..<rowCount).split(every: size).map(slice)

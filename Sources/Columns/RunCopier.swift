@@ -2,42 +2,31 @@ import CKernels
 import Primitives
 
 /// Consecutive rows of one of several sources.
-package struct Run: BitwiseCopyable, Sendable {
-  package var source: UInt32
-  package var count: UInt32
-  package var start: Int
+package typealias Run = SheafRun
 
+extension Run {
+  @inlinable
   package init(source: Int, rows: Range<Int>) {
-    self.source = UInt32(source)
-    count = UInt32(rows.count)
-    start = rows.lowerBound
+    self.init(source: UInt32(source), count: UInt32(rows.count), start: rows.lowerBound)
   }
 }
 
 extension Buffer<Run> {
   package var rowCount: Int { elements.reduce(0) { $0 &+ Int($1.count) } }
 
-  /// The runs' values end to end, given where each source's values start.
+  /// The runs of a single source end to end.
+  package func copied(from source: Rows) -> Rows {
+    let numbers = SheafNumbers(start: source.reinterpreted(as: UInt8.self).start, base: 0, width: 4)
+    defer { withExtendedLifetime(source) {} }
+    return copied(from: Buffer<SheafNumbers>([numbers]))
+  }
+
+  /// The runs' numbers end to end.
   @inline(__always)
-  package func copied<Value>(from sources: Buffer<UnsafePointer<Value>>) -> Buffer<Value> {
-    let result = Buffer<Value>(uninitialized: rowCount)
-    var next = result.start
-    for index in indices {
-      let run = self[index]
-      // The processor cannot guess where the next run starts.
-      let ahead = self[Swift.min(index &+ 2, count &- 1)]
-      let aheadStart = UnsafeRawPointer(sources[Int(ahead.source)] + ahead.start)
-      for line in 0...Swift.min(7, Int(ahead.count) * MemoryLayout<Value>.stride / 64) {
-        sheaf_prefetch(aheadStart + 64 &* line)
-      }
-      let source = sources[Int(run.source)] + run.start
-      if run.count == 1 {
-        next.pointee = source.pointee
-      } else {
-        next.update(from: source, count: Int(run.count))
-      }
-      next += Int(run.count)
-    }
+  func copied<Number>(from sources: Buffer<SheafNumbers>) -> Buffer<Number> {
+    let result = Buffer<Number>(uninitialized: rowCount)
+    sheaf_copy_runs(usesAVX2, sources.start, start, count, Int32(MemoryLayout<Number>.size), result.start)
+    withExtendedLifetime((self, sources)) {}
     return result
   }
 }
@@ -45,50 +34,43 @@ extension Buffer<Run> {
 /// Builds vectors out of runs from many source vectors, at no cost per source after the first time.
 package struct RunCopier: @unchecked Sendable {
   private let type: DataType
-  private let sources: [Vector]
+  private let sources: [NarrowVector]
   private let dictionary: StringDictionary?
   private let strings: [StringArray]
-  /// Where each source's fixed-width values start.
-  private let starts: Buffer<UnsafeRawPointer>
-  /// Empty if no source has nulls.
-  private let validities: [Validity]
-  private let validityStarts: Buffer<UnsafePointer<UInt8>>
+  private let numbers: Buffer<SheafNumbers>
+  /// `nil` if no source has nulls.
+  private let validities: Buffer<SheafNumbers>?
 
   package init(_ type: DataType, sources: [Vector]) throws {
-    let filled = sources.filter { $0.count > 0 }
-    let shared = (filled.first ?? sources.first)?.dictionary
+    try self.init(type, sources: sources.map { NarrowVector($0) })
+  }
+
+  package init(_ type: DataType, sources: [NarrowVector]) throws {
+    let shared = (sources.first { $0.count > 0 } ?? sources.first)?.dictionary
     self.type = type
     self.sources = sources
-    dictionary = filled.allSatisfy { $0.dictionary === shared } ? shared : nil
+    dictionary = sources.allSatisfy { $0.count == 0 || $0.dictionary === shared } ? shared : nil
     strings = type.representation == .string && dictionary == nil ? try sources.map { try $0.strings() } : []
-    starts = Buffer(count: sources.count) { index in
-      switch sources[index].values {
-      case .integers(let values): UnsafeRawPointer(values.start)
-      case .floats(let values): UnsafeRawPointer(values.start)
-      case .codes(let codes, _): UnsafeRawPointer(codes.start)
-      case .strings(let strings): UnsafeRawPointer(strings.bytes.start)
+    numbers = Buffer(count: sources.count) { sources[$0].numbers }
+    validities =
+      !sources.contains { $0.validity != nil }
+      ? nil
+      : Buffer(count: sources.count) { source in
+        sources[source].validity.map { SheafNumbers(start: $0.start, base: 0, width: 1) }
+          ?? SheafNumbers(start: nil, base: 1, width: 0)
       }
-    }
-    if sources.contains(where: { $0.validity != nil }) {
-      let allValid = Validity(repeating: 1, count: sources.map { $0.validity == nil ? $0.count : 0 }.max()!)
-      validities = sources.map { $0.validity ?? allValid }
-    } else {
-      validities = []
-    }
-    validityStarts = Buffer(validities.map { UnsafePointer($0.start) })
   }
 
   package func copy(_ runs: Buffer<Run>) -> Vector {
     let values: Vector.Values =
       switch (type.representation, dictionary) {
-      case (.integer, _): .integers(runs.copied(from: starts.reinterpreted(as: UnsafePointer<Int64>.self)))
-      case (.float, _): .floats(runs.copied(from: starts.reinterpreted(as: UnsafePointer<Double>.self)))
-      case (.string, let dictionary?):
-        .codes(runs.copied(from: starts.reinterpreted(as: UnsafePointer<UInt32>.self)), dictionary)
+      case (.integer, _): .integers(runs.copied(from: numbers))
+      case (.float, _): .floats(runs.copied(from: numbers))
+      case (.string, let dictionary?): .codes(runs.copied(from: numbers), dictionary)
       case (.string, nil): .strings(copyStrings(runs))
       }
     defer { withExtendedLifetime(self) {} }
-    return Vector(type, values, validity: validities.isEmpty ? nil : runs.copied(from: validityStarts))
+    return Vector(type, values, validity: validities.map { runs.copied(from: $0) })
   }
 
   private func copyStrings(_ runs: Buffer<Run>) -> StringArray {

@@ -27,6 +27,18 @@ extension Vector {
     return Vector(type, gathered, validity: validity?.gathered(rows))
   }
 
+  /// Each value at its place. `places` is a permutation.
+  package func scattered(to places: Rows) -> Vector {
+    let scattered: Values =
+      switch values {
+      case .integers(let values): .integers(values.scattered(to: places))
+      case .floats(let values): .floats(values.scattered(to: places))
+      case .strings(let values): .strings(values.gathered(places.inverted))
+      case .codes(let codes, let dictionary): .codes(codes.scattered(to: places), dictionary)
+      }
+    return Vector(type, scattered, validity: validity?.scattered(to: places))
+  }
+
   /// The values at `rows`, and null where `mask` is zero; the row is then ignored.
   package func gathered(_ rows: Rows, where mask: Validity) -> Vector {
     guard count > 0 else { return Vector(type, repeating: .null, count: rows.count) }

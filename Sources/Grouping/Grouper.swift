@@ -36,11 +36,28 @@ package struct Grouper {
   package var partitionedStrategy: GroupingStrategy { layout.slotCount == nil ? .radixHash : .radixDirect }
 
   package var firstChoice: GroupingStrategy {
-    guard aggregation.isMergeable else { return partitionedStrategy }
+    guard aggregation.isMergeable || countsDistinctPairs else { return partitionedStrategy }
     guard let slotCount = layout.slotCount else { return .hash }
     let fits =
       slotCount * aggregation.stateBytes <= min(thresholds.directStateBytes, workspace.limitBytes / 64)
     return fits || input.keyCount == 0 ? .direct : .radixDirect
+  }
+
+  private var countsDistinctPairs: Bool {
+    layout.slotCount ?? .max <= thresholds.mostSlotsForDistinctPairs
+      && aggregation.measures.allSatisfy { $0.holisticFunction ?? .distinctCount == .distinctCount }
+  }
+
+  /// The distinct keys, in any order.
+  func unorderedKeys() throws -> Pieces<Batch> {
+    if firstChoice != partitionedStrategy, let groups = try ChunkedAggregation(self).run() {
+      return Pieces([groups])
+    }
+    let partitioning = Partitioning(self, use: .adding)
+    return try partitioning.process { partition in
+      let keys = try GroupedPartition(partition, partitioning: partitioning).keys
+      return Batch(partitioning.rows.unpackedKeys(of: keys), rowCount: keys.rowCount)
+    }
   }
 
   /// A row for each group, with its keys and aggregates. Without keys there is exactly one.
@@ -65,7 +82,7 @@ package struct Grouper {
   }
 
   private func partitionedGroups() throws -> (Pieces<Batch>, Int) {
-    let partitioning = Partitioning(self)
+    let partitioning = Partitioning(self, use: .adding)
     let groups = try partitioning.process { partition in
       let grouped = try GroupedPartition(partition, partitioning: partitioning)
       return Batch(grouped.keys.columns + grouped.aggregates, rowCount: grouped.keys.rowCount)

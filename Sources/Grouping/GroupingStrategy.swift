@@ -17,14 +17,16 @@ package struct GroupingThresholds: Sendable {
   package var directStateBytes = 8 << 20
   /// Beyond this, merging the chunks' tables costs as much as partitioning.
   package var mostHashedGroups = 1 << 17
-  /// What fits beside a row's position in one word.
-  package var mostSlots = 1 << RowTag.slotBits
+  /// Beyond this, a partition's array is no longer smaller than its hash table.
+  package var mostSlots = 1 << 28
+  /// Up to here, groups may be so large that distinct values are better counted apart from them.
+  package var mostSlotsForDistinctPairs = 1 << 12
   /// With its table, a partition of this size about fits the L2 cache.
   package var partitionRows = 40_000
   /// Enough work that starting and merging a chunk is lost in it.
   package var chunkRows = 1 << 18
   /// A few columns of this many rows stay in the L2 cache from decoding to adding.
-  package var batchRows = 4096
+  package var batchRows = 8192
 
   package init() {}
 }

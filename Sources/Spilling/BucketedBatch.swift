@@ -1,30 +1,41 @@
 import Columns
 import Primitives
 
-/// A batch whose rows stand bucket by bucket.
+/// Rows that stand bucket by bucket.
 package struct BucketedBatch {
-  let batch: Batch
+  let columns: [NarrowVector]
   /// Where each bucket starts, and where the last ends.
   let offsets: Buffer<UInt32>
 
-  package init(_ batch: Batch, offsets: Buffer<UInt32>) {
-    self.batch = batch
+  package init(_ columns: [NarrowVector], offsets: Buffer<UInt32>) {
+    self.columns = columns
     self.offsets = offsets
+  }
+
+  package init(_ batch: Batch, offsets: Buffer<UInt32>) {
+    self.init(batch.columns.map(NarrowVector.init(narrowing:)), offsets: offsets)
   }
 
   /// Moves each row to its bucket. Rows of one bucket keep their order.
   package init(_ batch: Batch, buckets: Buffer<UInt32>, bucketCount: Int) {
     let order = CountingOrder(of: buckets, bucketCount: bucketCount)
-    self.init(batch.gathered(order.rows), offsets: order.offsets)
+    self.init(batch.columns.map { NarrowVector($0, scatteredTo: order.places) }, offsets: order.offsets)
   }
 
-  func rows(in bucket: Int) -> Range<Int> { Int(offsets[bucket])..<Int(offsets[bucket + 1]) }
+  var rowCount: Int { Int(offsets.last ?? 0) }
+  var byteCount: Int { columns.reduce(0) { $0 + $1.byteCount } }
 
-  /// The memory that some rows take, which strings can make very uneven.
-  func byteCount(of rows: Range<Int>) -> Int {
-    batch.columns.reduce(0) { total, column in
-      guard case .strings(let strings) = column.values else { return total + 8 * rows.count }
-      return total + 8 * rows.count + strings.offsets[rows.upperBound] - strings.offsets[rows.lowerBound]
+  /// Adds to each bucket's extent the memory that its rows take once read. Strings can make it uneven.
+  func addExtents(to extents: inout [Extent]) {
+    for bucket in extents.indices {
+      let rowCount = Int(offsets[bucket + 1] - offsets[bucket])
+      extents[bucket].rowCount += rowCount
+      extents[bucket].byteCount += 8 * columns.count * rowCount
+    }
+    for ends in columns.compactMap(\.plainStrings?.offsets) {
+      for bucket in extents.indices {
+        extents[bucket].byteCount += ends[Int(offsets[bucket + 1])] - ends[Int(offsets[bucket])]
+      }
     }
   }
 }

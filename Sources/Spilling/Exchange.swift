@@ -13,6 +13,7 @@ package final class Exchange {
   private let workspace: Workspace
   private var spilled: [[SpilledBatch]]
   private var held: [BucketedBatch] = []
+  private var heldExtents: [Extent]
   /// One for each column of `held`.
   private var copiers: [RunCopier] = []
 
@@ -22,6 +23,7 @@ package final class Exchange {
     self.types = types
     self.workspace = workspace
     spilled = Array(repeating: [], count: bucketCount)
+    heldExtents = Array(repeating: Extent(), count: bucketCount)
     var hasSpilled = false
     while true {
       let isComplete = try hold(batches)
@@ -47,89 +49,69 @@ package final class Exchange {
       return work
     }
     try workspace.workers.run(whileRoom) { bucketed in
-      guard bucketed.batch.rowCount > 0 else { return }
+      guard bucketed.rowCount > 0 else { return }
       held.append(bucketed)
-      heldBytes.withLock { $0 += bucketed.batch.byteCount }
+      bucketed.addExtents(to: &heldExtents)
+      heldBytes.withLock { $0 += bucketed.byteCount }
     }
     copiers = try types.indices.map { column in
-      try RunCopier(types[column], sources: held.map { $0.batch.columns[column] })
+      try RunCopier(types[column], sources: held.map { $0.columns[column] })
     }
     return isComplete
   }
 
   private func spillHeld() throws {
     let written = try workspace.workers.map(spilled.count) { bucket in
-      try heldChunks(of: bucket).map { try workspace.spill(copy($0)) }
+      try heldChunks(of: bucket).map { try workspace.spill($0.read()) }
     }
     for bucket in spilled.indices { spilled[bucket] += written[bucket] }
-    (held, copiers) = ([], [])
+    (held, copiers, heldExtents) = ([], [], heldExtents.map { _ in Extent() })
     workspace.finishStep()
   }
 
-  private func heldRuns(of bucket: Int) -> Buffer<Run> {
-    Buffer(count: held.count) { Run(source: $0, rows: held[$0].rows(in: bucket)) }
-  }
-
-  private func heldExtent(of bucket: Int) -> Extent {
-    held.reduce(into: Extent()) { extent, bucketed in
-      let rows = bucketed.rows(in: bucket)
-      extent.rowCount += rows.count
-      extent.byteCount += bucketed.byteCount(of: rows)
+  private func heldRows(of bucket: Int) -> ScatteredRows {
+    let runs = Buffer(count: held.count) { source in
+      let offsets = held[source].offsets.start
+      return Run(source: source, rows: Int(offsets[bucket])..<Int(offsets[bucket + 1]))
     }
+    return ScatteredRows(copiers: copiers, runs: runs, extent: heldExtents[bucket])
   }
 
   /// A bucket's held rows, cut so that a hot bucket is never copied whole.
-  private func heldChunks(of bucket: Int) -> [Buffer<Run>] {
-    let mostRows = heldExtent(of: bucket).rows(filling: workspace.pieceBytes)
-    var (chunks, room) = ([[Run]](), 0)
-    for source in held.indices {
-      var rows = held[source].rows(in: bucket)
-      while !rows.isEmpty {
-        if room == 0 {
-          chunks.append([])
-          room = mostRows
-        }
-        let taken = rows.prefix(room)
-        chunks[chunks.count - 1].append(Run(source: source, rows: taken))
-        (rows, room) = (rows.dropFirst(taken.count), room - taken.count)
-      }
-    }
-    return chunks.map { Buffer($0) }
+  private func heldChunks(of bucket: Int, mostRows: Int = .max) -> [Chunk] {
+    heldRows(of: bucket).chunks(ofAtMost: min(mostRows, heldExtents[bucket].rows(filling: workspace.pieceBytes)))
   }
 
-  private func copy(_ runs: Buffer<Run>) -> Batch {
-    Batch(copiers.map { $0.copy(runs) }, rowCount: runs.rowCount)
-  }
-
-  /// The rows that were sent to one bucket.
+  /// The rows that were sent to one bucket. They are all in memory or all on disk.
   package struct Bucket {
     fileprivate let exchange: Exchange
     fileprivate let index: Int
 
     package var types: [DataType] { exchange.types }
+    package var rowCount: Int { extent.rowCount }
+    package var byteCount: Int { extent.byteCount }
 
-    package var rowCount: Int {
-      exchange.held.reduce(0) { $0 + $1.rows(in: index).count }
-        + exchange.spilled[index].reduce(0) { $0 + $1.extent.rowCount }
+    private var extent: Extent {
+      exchange.spilled[index].reduce(into: exchange.heldExtents[index]) { $0.add($1.extent) }
     }
 
-    package var byteCount: Int {
-      exchange.spilled[index].reduce(exchange.heldExtent(of: index).byteCount) { $0 + $1.extent.byteCount }
+    /// The rows where they lie, unless they are on disk or there are none.
+    package var held: ScatteredRows? {
+      exchange.heldExtents[index].rowCount > 0 ? exchange.heldRows(of: index) : nil
     }
 
     /// All the rows at once.
     package func load() throws -> Batch {
-      guard !exchange.held.isEmpty else {
-        return try Batch(types, joining: exchange.spilled[index].map { try $0.read() })
-      }
-      return exchange.copy(exchange.heldRuns(of: index))
+      try held?.rows(0..<rowCount) ?? Batch(types, joining: exchange.spilled[index].map { try $0.read() })
     }
 
     /// The rows in parts no larger than a segment.
-    package var chunks: [Chunk] {
+    package var chunks: [Chunk] { chunks(preferring: .max) }
+
+    /// The same in parts of `rowCount` rows, as far as that costs nothing.
+    package func chunks(preferring rowCount: Int) -> [Chunk] {
       exchange.spilled[index].map { Chunk(rowCount: $0.extent.rowCount, read: $0.read) }
-        + exchange.heldChunks(of: index).map { runs in Chunk(rowCount: runs.rowCount) { exchange.copy(runs) }
-        }
+        + exchange.heldChunks(of: index, mostRows: rowCount)
     }
   }
 }

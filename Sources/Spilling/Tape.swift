@@ -5,6 +5,7 @@ import Primitives
 package final class Tape {
   private enum Block {
     case held(Batch)
+    case borrowed(ScatteredRows)
     case spilled(SpilledBatch)
   }
 
@@ -36,12 +37,24 @@ package final class Tape {
     }
   }
 
+  /// Appends the first `count` of some rows without copying them.
+  package func append(_ rows: ScatteredRows, count: Int) {
+    guard count > 0 else { return }
+    extent.add(rows.extent)
+    add(.borrowed(rows), rowCount: count)
+  }
+
+  /// All rows, if they are one batch in memory.
+  package var soleBatch: Batch? {
+    if blocks.count == 1, case .held(let batch) = blocks[0] { batch } else { nil }
+  }
+
   package func rows(_ range: Range<Int>) throws -> Batch {
     var parts: [Batch] = []
     var index = offsets.partitionPoint { $0 > range.lowerBound } - 1
-    while offsets[index] < range.upperBound {
+    while offsets[index] < range.upperBound, !range.isEmpty {
       let wanted = range.clamped(to: offsets[index]..<offsets[index + 1])
-      parts.append(try block(index).slice(wanted.shifted(by: -offsets[index])))
+      parts.append(try rows(wanted.shifted(by: -offsets[index]), ofBlock: index))
       index += 1
     }
     return parts.count == 1 ? parts[0] : try Batch(types, joining: parts)
@@ -61,15 +74,17 @@ package final class Tape {
     offsets.append(rowCount + count)
   }
 
-  private func block(_ index: Int) throws -> Batch {
+  private func rows(_ range: Range<Int>, ofBlock index: Int) throws -> Batch {
     switch blocks[index] {
     case .held(let batch):
-      return batch
+      return batch.slice(range)
+    case .borrowed(let rows):
+      return rows.rows(range)
     case .spilled(let spilled):
-      if let last = lastRead.withLock({ $0 }), last.index == index { return last.batch }
+      if let last = lastRead.withLock({ $0 }), last.index == index { return last.batch.slice(range) }
       let batch = try spilled.read()
       lastRead.withLock { $0 = (index, batch) }
-      return batch
+      return batch.slice(range)
     }
   }
 }

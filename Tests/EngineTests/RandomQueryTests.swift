@@ -25,15 +25,17 @@ import Testing
         isDense
         ? some(RandomTable.denseKeys, 1...3)
         : some(RandomTable.sparseKeys, 1...2) + some(RandomTable.denseKeys, 0...2)
-      let mayBeHolistic = strategy != .direct && strategy != .hash
+      let holistic = ReferenceAggregate.holistic.filter { strategy != .direct || $0.text.contains("distinct") }
       let aggregates =
         some(ReferenceAggregate.mergeable, 1...5)
-        + (mayBeHolistic ? some(ReferenceAggregate.holistic, 0...2) : [])
+        + (strategy == .hash ? [] : some(holistic, 0...2))
       data = try RandomTable(random: &random, rowCount: random.pick([0, 1, 150, 150, 400, 400]))
       self.random = RandomQuery(
         kind, keys: strategy == nil ? [] : keys, aggregates: kind == .group ? aggregates : [], random: &random
       )
       (thresholds.partitionRows, thresholds.chunkRows, thresholds.batchRows) = (50, 50, 64)
+      // Partitions this small make hot keys giants even in memory.
+      if seed.isMultiple(of: 3) { thresholds.partitionRows = 4 }
       if strategy == .radixDirect { thresholds.directStateBytes = 0 }
       if strategy == .radixHash { thresholds.mostHashedGroups = 0 }
       if !isDense { thresholds.mostSlots = 0 }

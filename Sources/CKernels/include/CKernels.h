@@ -8,4 +8,5 @@
 #include "sheaf_machine.h"
 #include "sheaf_packing.h"
 #include "sheaf_records.h"
+#include "sheaf_runs.h"
 #include "sheaf_select.h"

@@ -5,13 +5,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/// Converts integers of at most 51 bits to doubles, and rows that `mask`, if given, has 0 for to zero.
-void sheaf_small_integers_as_floats(bool avx2, const int64_t *values, const uint8_t *mask, ptrdiff_t count,
-                                    double *floats);
+/// What is added to one lane: the bits of floats, or integers of at most 51 bits.
+typedef struct {
+  const uint64_t *words;
+  bool holds_integers;
+} SheafLane;
 
-/// Copies floats, with zero where `mask` is 0.
-void sheaf_mask_floats(bool avx2, const double *values, const uint8_t *mask, ptrdiff_t count, double *floats);
+/// Copies words, with zero where `mask` is 0.
+void sheaf_mask_words(bool avx2, const uint64_t *words, const uint8_t *mask, ptrdiff_t count,
+                      uint64_t *masked);
 
-/// Adds `columns[lane][row]` to `sums[states[row] * width + lane]`, in row order. `width` is 1, 2 or 4.
-void sheaf_add_lanes(bool avx2, const double *const *columns, int width, const uint32_t *states,
-                     ptrdiff_t count, double *sums);
+/// Adds each lane's value for a row to `sums[states[row] * width + lane]`, in row order. `width` is 1, 2
+/// or 4.
+void sheaf_add_lanes(bool avx2, const SheafLane *lanes, int width, const uint32_t *states, ptrdiff_t count,
+                     double *sums);

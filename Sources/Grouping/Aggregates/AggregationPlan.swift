@@ -34,9 +34,20 @@ struct AggregationPlan {
   /// Whether partial states can be merged. If not, a group's rows must all come together.
   var isMergeable: Bool { measures.allSatisfy { $0.holisticFunction == nil } }
 
+  var mergeable: [Measure] { measures.filter { $0.holisticFunction == nil } }
+
+  /// Whether the way rows are cut can change a result's last digits.
+  var addsFloats: Bool { measures.contains { [.floatSum, .moments, .comoments].contains($0.kind) } }
+
+  /// The states of all measures, from those of the mergeable ones and the results of the others.
+  func completing(_ mergeableStates: States, holistic: (Measure) throws -> Vector) rethrows -> States {
+    var rest = mergeableStates[...]
+    return try measures.map { $0.holisticFunction == nil ? rest.removeFirst() : [try holistic($0)] }
+  }
+
   /// About the memory that a group's states take in the cache.
   var stateBytes: Int {
-    measures.reduce(1) { $0 + ($1.kind == .moments ? 24 : $1.kind == .comoments ? 48 : 8) }
+    measures.reduce(1) { $0 + ($1.kind == .moments ? 32 : $1.kind == .comoments ? 64 : 8) }
   }
 
   func results(from states: States) throws -> [Vector] { try finishers.map { try $0(states) } }

@@ -8,14 +8,14 @@ import Primitives
 /// The lanes are floats. They are exact for counts, and for integers whose sums stay below 2^53.
 final class LaneSums {
   static let mostLanes = 4
-  /// Rows are taken in steps of this many, so that converted inputs stay in the L1 cache.
+  /// Rows are taken in steps of this many, so that masked inputs stay in the L1 cache.
   private static let stepRows = 1024
-  private static let ones = Buffer<Double>(repeating: 1, count: stepRows)
+  private static let ones = Buffer<UInt64>(repeating: 1, count: stepRows)
 
   private let measures: [Measure]
   private let width: Int
   private var sums = GrowingBuffer<Double>()
-  private let scratch: Buffer<Double>
+  private let scratch: Buffer<UInt64>
 
   init(_ measures: [Measure]) {
     self.measures = measures
@@ -26,34 +26,30 @@ final class LaneSums {
   func grow(to stateCount: Int) { sums.extend(to: stateCount * width, with: 0) }
 
   func add(_ payload: Batch, to states: Rows) {
-    let inputs = measures.map { measure in
-      (
-        values: measure.inputs.first.map { payload.columns[$0].values },
-        mask: measure.condition.mask(of: payload)
-      )
+    let masks = measures.map { $0.condition.mask(of: payload) }
+    var firstWords = InlineArray<4, UnsafePointer<UInt64>?>(repeating: nil)
+    var lanes = InlineArray<4, SheafLane>(repeating: SheafLane(words: Self.ones.start, holds_integers: true))
+    for lane in measures.indices where measures[lane].kind != .count {
+      let values = payload.columns[measures[lane].inputs[0]]
+      lanes[lane].holds_integers = measures[lane].kind != .floatSum
+      let words = lanes[lane].holds_integers ? values.integers : values.floats.reinterpreted(as: Int64.self)
+      firstWords[lane] = UnsafePointer(words.reinterpreted(as: UInt64.self).start)
     }
-    var columns = InlineArray<4, UnsafePointer<Double>?>(repeating: UnsafePointer(Self.ones.start))
+    let (ones, isAVX2) = (UnsafePointer(Self.ones.start), usesAVX2)
     for start in stride(from: 0, to: states.count, by: Self.stepRows) {
       let count = min(Self.stepRows, states.count - start)
-      for lane in inputs.indices {
-        let (mask, converted) = (
-          inputs[lane].mask.map { $0.start + start }, scratch.start + lane * Self.stepRows
-        )
-        switch inputs[lane].values {
-        case .integers(let values):
-          sheaf_small_integers_as_floats(usesAVX2, values.start + start, mask, count, converted)
-          columns[lane] = UnsafePointer(converted)
-        case .floats(let values):
-          columns[lane] = Self.masking(values.start + start, by: mask, count: count, into: converted)
-        default:
-          columns[lane] = Self.masking(Self.ones.start, by: mask, count: count, into: converted)
-        }
+      for lane in masks.indices {
+        lanes[lane].words = firstWords[lane].map { $0 + start } ?? ones
+        guard let mask = masks[lane]?.start else { continue }
+        let masked = scratch.start + lane * Self.stepRows
+        sheaf_mask_words(isAVX2, lanes[lane].words, mask + start, count, masked)
+        lanes[lane].words = UnsafePointer(masked)
       }
-      columns.span.withUnsafeBufferPointer {
-        sheaf_add_lanes(usesAVX2, $0.baseAddress, Int32(width), states.start + start, count, sums.start)
+      lanes.span.withUnsafeBufferPointer {
+        sheaf_add_lanes(isAVX2, $0.baseAddress, Int32(width), states.start + start, count, sums.start)
       }
     }
-    withExtendedLifetime((inputs, states)) {}
+    withExtendedLifetime((payload, masks, states)) {}
   }
 
   /// Takes the columns that each measure's own accumulator would export.
@@ -73,14 +69,5 @@ final class LaneSums {
       let whole = Vector(states.mapped { Int64(sums[Int($0) &* width &+ lane]) })
       return measure.kind == .count ? [whole] : IntegerSummer.exported(neverWrapped: whole)
     }
-  }
-
-  private static func masking(
-    _ values: UnsafePointer<Double>, by mask: UnsafeMutablePointer<UInt8>?, count: Int,
-    into target: UnsafeMutablePointer<Double>
-  ) -> UnsafePointer<Double> {
-    guard let mask else { return values }
-    sheaf_mask_floats(usesAVX2, values, mask, count, target)
-    return UnsafePointer(target)
   }
 }

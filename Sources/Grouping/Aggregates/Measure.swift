@@ -24,7 +24,7 @@ struct Measure: Hashable {
   func makeAccumulator(payloadTypes: [DataType]) -> any Accumulator {
     switch kind {
     case .count: Counter()
-    case .integerSum: IntegerSummer()
+    case .integerSum(let isSmall): IntegerSummer(mayWrap: !isSmall)
     case .floatSum: preconditionFailure("floats are summed in lanes")
     case .moments: Moments()
     case .comoments: Comoments()

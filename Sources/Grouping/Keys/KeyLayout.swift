@@ -75,7 +75,7 @@ struct KeyLayout {
 
   private static func bits(forRadix radix: Int) -> Int { max(1, UInt64(radix - 1).bitLength) }
 
-  private func slots(of keys: Batch) throws -> Buffer<UInt32> {
+  func slots(of keys: Batch) throws -> Buffer<UInt32> {
     guard let first = fields.first else { return Buffer(repeating: 0, count: keys.rowCount) }
     return try fields.indices.dropFirst().reduce(first.digits(of: keys.columns[0])) { high, index in
       let low = try fields[index].digits(of: keys.columns[index])

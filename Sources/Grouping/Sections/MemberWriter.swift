@@ -15,65 +15,79 @@ struct MemberWriter {
   private var request: SectionRequest { sectioning.request }
   private var headers: SectionHeaders { sectioning.headers }
   private var rows: PartitionedRows { sectioning.partitioning.rows }
-  private var firstAddress: Int64 { Int64(tapeNumber) << SectionHeaders.tapeRowBits }
 
-  /// Writes the sections that have these `states`.
-  func write(_ loaded: GroupedPartition.Loaded, states: Rows) throws -> Batch {
-    let (payload, head) = (rows.payload(of: loaded.batch), request.head ?? .max)
-    if loaded.groupStates.count == 1, request.sort.isEmpty {
-      try tape.append(payload.selecting(request.members).slice(0..<min(head, payload.rowCount)))
-      return header(firstMember: loaded.batch, size: payload.rowCount)
+  /// Writes the sections of the `kept` groups, or of all. `firstRows` has the tag and key of each group.
+  func write(_ batch: Batch, groups: Rows, firstRows: Batch, kept: Rows?) throws -> Batch {
+    guard headers.areInFirstSeenOrder, kept == nil, request.head == nil else {
+      return try rearrange(batch, groups: groups, groupCount: firstRows.rowCount, kept: kept)
     }
-
-    let byState = CountingOrder(of: loaded.states, bucketCount: loaded.stateCount)
-    var sorter = try RowSorter(payload, keys: request.sort)
-    for state in states where !request.sort.isEmpty {
-      let range = byState.range(of: Int(state))
-      sorter.sort(byState.rows.start + range.lowerBound, count: range.count, wanted: max(1, head))
-    }
-    let firstMembers = byState.rows.gathered(byState.offsets.gathered(states))
-    var (ranking, states) = (
-      headers.ranking(firstMembers: firstMembers, of: loaded.batch, orderColumns: orderColumns), states
-    )
-    if !headers.areInFirstSeenOrder {
-      let order = try RowSorter.order(of: ranking, keys: headers.order, wanted: request.window.end)
-      (ranking, states) = (ranking.gathered(order), states.gathered(order))
-    }
-
-    let runs = states.mapped { Run(source: 0, rows: byState.range(of: Int($0)).prefix(head)) }
-    try tape.append(
-      payload.selecting(request.members).gathered(
-        runs.copied(from: Buffer([UnsafePointer(byState.rows.start)]))))
-    var address = firstAddress
-    let addresses = runs.mapped { run in
-      defer { address &+= Int64(run.count) }
-      return address
-    }
-    return headers.completing(
-      ranking, sizes: states.mapped { Int64(byState.range(of: Int($0)).count) }, addresses: addresses)
+    let byGroup = CountingOrder(of: groups, bucketCount: firstRows.rowCount)
+    try tape.append(rows.payload(of: batch).selecting(request.members).scattered(to: byGroup.places))
+    let sizes = Buffer(count: firstRows.rowCount) { Int64(byGroup.range(of: $0).count) }
+    return completing(headers.ranking(firstMembers: firstRows, orderColumns: []), sizes: sizes)
   }
 
-  /// Writes a single section that does not fit in memory.
-  func write(giant: Exchange.Bucket) throws -> Batch {
+  /// Writes a section whose rows are not loaded at once.
+  func write(single bucket: Exchange.Bucket) throws -> Batch {
+    if request.sort.isEmpty, let held = bucket.held {
+      let members = held.selecting(request.members.map { rows.keyTypes.count + $0 })
+      tape.append(members, count: min(request.head ?? .max, bucket.rowCount))
+      return header(firstMember: held.rows(0..<1), size: bucket.rowCount)
+    }
     let workspace = sectioning.grouper.workspace
     let window = Window(limit: request.head.map { max(1, $0) })
     let sort = request.sort.map { $0.moved(to: rows.keyTypes.count + $0.column) }
     let members =
       sort.isEmpty
-      ? try giant.chunks.pieces.windowed(window, types: giant.types, workspace: workspace)
-      : try StreamSorter(types: giant.types, keys: sort, workspace: workspace).sorted(
-        giant.chunks.pieces, window: window)
+      ? try bucket.chunks.pieces.windowed(window, types: bucket.types, workspace: workspace)
+      : try StreamSorter(types: bucket.types, keys: sort, workspace: workspace).sorted(
+        bucket.chunks.pieces, window: window)
     var header: Batch?
     try workspace.workers.run(members) { batch in
-      if header == nil, batch.rowCount > 0 { header = self.header(firstMember: batch, size: giant.rowCount) }
+      if header == nil, batch.rowCount > 0 { header = self.header(firstMember: batch, size: bucket.rowCount) }
       try tape.append(rows.payload(of: batch).selecting(request.members))
     }
     return header!
   }
 
+  /// Sorts, shortens, drops and orders the sections.
+  private func rearrange(_ batch: Batch, groups: Rows, groupCount: Int, kept: Rows?) throws -> Batch {
+    let (payload, head) = (rows.payload(of: batch), request.head ?? .max)
+    var sorter = try RowSorter(payload, keys: request.sort)
+    let contenders = sorter.contenders(for: max(1, head), inGroups: groups, groupCount: groupCount)
+    let byGroup = CountingOrder(of: contenders.map(groups.gathered) ?? groups, bucketCount: groupCount)
+    let members = contenders?.scattered(to: byGroup.places) ?? byGroup.places.inverted
+    var kept = kept ?? Rows(0..<groupCount)
+    for group in kept where !request.sort.isEmpty {
+      let range = byGroup.range(of: Int(group))
+      sorter.sort(members.start + range.lowerBound, count: range.count, wanted: max(1, head))
+    }
+    var ranking = headers.ranking(
+      firstMembers: batch.gathered(members.gathered(byGroup.offsets.gathered(kept))), orderColumns: orderColumns)
+    if !headers.areInFirstSeenOrder {
+      let order = try RowSorter.order(of: ranking, keys: headers.order, wanted: request.window.end)
+      (ranking, kept) = (ranking.gathered(order), kept.gathered(order))
+    }
+    let runs = kept.mapped { Run(source: 0, rows: byGroup.range(of: Int($0)).prefix(head)) }
+    try tape.append(payload.selecting(request.members).gathered(runs.copied(from: members)))
+    let sizes = Buffer<Int64>(repeating: 0, count: groupCount)
+    for group in groups.elements { sizes[Int(group)] &+= 1 }
+    return completing(ranking, sizes: sizes.gathered(kept))
+  }
+
   /// The header of a partition's only section, which starts with the first row of the batch.
   private func header(firstMember batch: Batch, size: Int) -> Batch {
-    let ranking = headers.ranking(firstMembers: Rows(0..<1), of: batch, orderColumns: orderColumns)
-    return headers.completing(ranking, sizes: Buffer([Int64(size)]), addresses: Buffer([firstAddress]))
+    let ranking = headers.ranking(firstMembers: batch.gathered(Rows(0..<1)), orderColumns: orderColumns)
+    return completing(ranking, sizes: Buffer([Int64(size)]))
+  }
+
+  private func completing(_ ranking: Batch, sizes: Buffer<Int64>) -> Batch {
+    let head = Int64(request.head ?? .max)
+    var address = Int64(tapeNumber) << SectionHeaders.tapeRowBits
+    let addresses = sizes.mapped { size in
+      defer { address &+= min(size, head) }
+      return address
+    }
+    return headers.completing(ranking, sizes: sizes, addresses: addresses)
   }
 }

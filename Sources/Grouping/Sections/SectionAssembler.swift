@@ -9,23 +9,32 @@ struct SectionAssembler {
   private let memberTypes: [DataType]
   private let head: Int
   private let pieceRows: Int
+  /// One for each column, with a source for each tape, if every tape is one batch in memory.
+  private let copiers: [RunCopier]?
 
-  init(headers: SectionHeaders, tapes: [Tape], memberTypes: [DataType], head: Int?, workspace: Workspace) {
+  init(headers: SectionHeaders, tapes: [Tape], memberTypes: [DataType], head: Int?, workspace: Workspace) throws {
     self.headers = headers
     self.tapes = tapes
     self.memberTypes = memberTypes
     self.head = head ?? .max
     pieceRows = tapes.reduce(into: Extent()) { $0.add($1.extent) }.rows(filling: workspace.pieceBytes)
+    let batches = tapes.compactMap(\.soleBatch)
+    copiers =
+      batches.count < tapes.count
+      ? nil
+      : try memberTypes.enumerated().map { column, type in
+        try RunCopier(type, sources: batches.map { $0.columns[column] })
+      }
   }
 
-  /// Cuts the members of some sections into pieces of one size, wherever that falls in a section.
+  /// Cuts the members of some sections into pieces of about one size, wherever that falls in a section.
   func pieces(of batch: Batch) -> Pieces<SectionBatch> {
     let (keys, sizes, addresses) = (
       headers.keys(of: batch), headers.sizes(of: batch), headers.addresses(of: batch)
     )
     let offsets = Buffer<Int>(repeating: 0, count: batch.rowCount + 1)
     for section in sizes.indices { offsets[section + 1] = offsets[section] + min(head, Int(sizes[section])) }
-    let cuts = head == 0 ? [0..<0] : (0..<offsets[batch.rowCount]).split(every: pieceRows)
+    let cuts = head == 0 ? [0..<0] : cuts(betweenSectionsAt: offsets)
     return Pieces(count: cuts.count) { index in
       let cut = cuts[index]
       let sections =
@@ -46,17 +55,39 @@ struct SectionAssembler {
     }
   }
 
-  /// Sections of one tape follow each other there, so each tape is asked for a single stretch of rows.
+  /// A piece ends early where a long section starts, so that most pieces come whole from one tape.
+  private func cuts(betweenSectionsAt offsets: Buffer<Int>) -> [Range<Int>] {
+    var (cuts, start) = ([Range<Int>](), 0)
+    while start < offsets.last! {
+      var end = min(start + pieceRows, offsets.last!)
+      let next = offsets.partitionPoint { $0 >= end }
+      if offsets[next - 1] > start, offsets[next] - offsets[next - 1] > pieceRows / 4 { end = offsets[next - 1] }
+      cuts.append(start..<end)
+      start = end
+    }
+    return cuts
+  }
+
   private func members(at addresses: Buffer<Int64>, offsets: Buffer<Int>, skipping skippedCount: Int) throws
     -> Batch
   {
-    var stretches: [(tape: Int, rows: Range<Int>)] = []
-    var stretchOfTape = [Int?](repeating: nil, count: tapes.count)
     let runs = Buffer<Run>(count: addresses.count) { section in
-      let tape = Int(addresses[section] >> SectionHeaders.tapeRowBits)
       let start =
         Int(addresses[section] & (1 << SectionHeaders.tapeRowBits - 1)) + (section == 0 ? skippedCount : 0)
-      let rows = start..<start + offsets[section + 1] - offsets[section]
+      return Run(
+        source: Int(addresses[section] >> SectionHeaders.tapeRowBits),
+        rows: start..<start + offsets[section + 1] - offsets[section])
+    }
+    guard let copiers, runs.count > 1 else { return try read(runs) }
+    return Batch(copiers.map { $0.copy(runs) }, rowCount: offsets[addresses.count])
+  }
+
+  /// Sections of one tape follow each other there, so each tape is asked for a single stretch of rows.
+  private func read(_ runsOfTapes: Buffer<Run>) throws -> Batch {
+    var stretches: [(tape: Int, rows: Range<Int>)] = []
+    var stretchOfTape = [Int?](repeating: nil, count: tapes.count)
+    let runs = runsOfTapes.mapped { run in
+      let (tape, rows) = (Int(run.source), run.start..<run.start + Int(run.count))
       if stretchOfTape[tape] == nil {
         stretchOfTape[tape] = stretches.count
         stretches.append((tape, rows))
@@ -70,6 +101,6 @@ struct SectionAssembler {
     let columns = try memberTypes.indices.map { column in
       try RunCopier(memberTypes[column], sources: sources.map { $0.columns[column] }).copy(runs)
     }
-    return Batch(columns, rowCount: offsets[addresses.count])
+    return Batch(columns, rowCount: runs.rowCount)
   }
 }

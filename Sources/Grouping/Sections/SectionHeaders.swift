@@ -26,12 +26,11 @@ struct SectionHeaders {
 
   var areInFirstSeenOrder: Bool { order.count == 1 }
 
-  /// All but the last two columns, for sections that start with the rows at `firstMembers`.
-  func ranking(firstMembers: Rows, of batch: Batch, orderColumns: [Vector]) -> Batch {
-    let keys = rows.keyColumns(of: batch).gathered(firstMembers).columns
-    return Batch(
-      keys + orderColumns + batch.selecting(sortColumns).gathered(firstMembers).columns,
-      rowCount: firstMembers.count)
+  /// All but the last two columns, for sections that start with these rows. Without a sort, the rows
+  /// need only their tags and keys.
+  func ranking(firstMembers: Batch, orderColumns: [Vector]) -> Batch {
+    let keys = rows.keyColumns(of: firstMembers).columns
+    return Batch(keys + orderColumns + firstMembers.selecting(sortColumns).columns, rowCount: firstMembers.rowCount)
   }
 
   func completing(_ ranking: Batch, sizes: Buffer<Int64>, addresses: Buffer<Int64>) -> Batch {

@@ -18,7 +18,7 @@ package struct Sectioning {
   package init(_ grouper: Grouper, request: SectionRequest) {
     self.grouper = grouper
     self.request = request
-    partitioning = Partitioning(grouper)
+    partitioning = Partitioning(grouper, use: request.sort.isEmpty ? .listing : .comparing)
     headers = SectionHeaders(
       rows: partitioning.rows, request: request, payloadTypes: grouper.input.payloadTypes)
   }
@@ -30,7 +30,7 @@ package struct Sectioning {
     let workspace = grouper.workspace
     let ordered = try orderedHeaders()
     let table = try Tape(ordered, types: headers.types, workspace: workspace)
-    let assembler = SectionAssembler(
+    let assembler = try SectionAssembler(
       headers: headers, tapes: tapes.withLock { $0 }, memberTypes: memberTypes, head: request.head,
       workspace: workspace)
     return (table.chunks.pieces.flatMap(assembler.pieces), groupCount.withLock { $0 })
@@ -67,8 +67,7 @@ package struct Sectioning {
     }
     let writer = MemberWriter(
       sectioning: self, tape: tape, tapeNumber: number, orderColumns: verdict?.orderColumns ?? [])
-    guard let loaded = grouped.loaded else { return try writer.write(giant: partition.bucket) }
-    return try writer.write(
-      loaded, states: verdict?.kept.map(loaded.groupStates.gathered) ?? loaded.groupStates)
+    guard let (rows, groups) = grouped.loaded else { return try writer.write(single: partition.bucket) }
+    return try writer.write(rows, groups: groups, firstRows: grouped.keys, kept: verdict?.kept)
   }
 }

@@ -4,8 +4,8 @@ import Spilling
 
 /// Puts the partitions' groups back in first-seen order, without a sort.
 ///
-/// Each group goes back to the segment of its first row, and marks that row in a bitmap. Reading the
-/// bitmaps from front to back gives the order.
+/// Each group goes back to the segment of its first row, and marks that row. Reading the marks from
+/// front to back gives the order.
 struct FirstSeenMerge {
   private let segments: [Exchange.Bucket]
 
@@ -14,7 +14,8 @@ struct FirstSeenMerge {
     let bucketed = partitions.map { batch in
       let tags = batch.columns[0].integers
       let offsets = Rows(count: segmentCount + 1) { segment in
-        UInt32(tags.partitionPoint { RowTag.segment(of: $0) >= segment })
+        let first = RowTag.first(inSegment: segment)
+        return UInt32(tags.partitionPoint { $0 >= first })
       }
       return BucketedBatch(batch, offsets: offsets)
     }
@@ -32,23 +33,13 @@ struct FirstSeenMerge {
   }
 
   private static func order(ofTags tags: Buffer<Int64>) -> Rows {
-    let marks = Buffer<UInt64>(repeating: 0, count: maximumSegmentRows / 64)
+    let marks = Buffer<UInt8>(repeating: 0, count: maximumSegmentRows)
     let groupAtPlace = Buffer<UInt16>(uninitialized: maximumSegmentRows)
     for group in 0..<tags.count {
       let place = RowTag.place(of: tags[group])
-      marks[place &>> 6] |= 1 &<< UInt64(truncatingIfNeeded: place)
+      marks[place] = 1
       groupAtPlace[place] = UInt16(truncatingIfNeeded: group)
     }
-    let order = Rows(uninitialized: tags.count)
-    var next = order.start
-    for word in marks.indices {
-      var bits = marks[word]
-      while bits != 0 {
-        next.pointee = UInt32(groupAtPlace[64 &* word &+ bits.trailingZeroBitCount])
-        next += 1
-        bits &= bits &- 1
-      }
-    }
-    return order
+    return marks.flaggedRows.mapped { UInt32(groupAtPlace[Int($0)]) }
   }
 }

@@ -3,42 +3,45 @@ import Primitives
 
 /// A partition's groups, in first-seen order.
 struct GroupedPartition {
-  /// The partition's rows and where they belong, unless it is a giant.
-  struct Loaded {
-    let batch: Batch
-    let states: Rows
-    let stateCount: Int
-    /// Each group's state.
-    let groupStates: Rows
-  }
-
   /// The tag and packed key of each group's first row.
   let keys: Batch
   let aggregates: [Vector]
-  let loaded: Loaded?
+  /// All rows, and each one's group, if they were loaded at once.
+  private(set) var loaded: (rows: Batch, groups: Rows)?
 
   init(_ partition: Partition, partitioning: Partitioning) throws {
-    let (rows, grouper) = (partitioning.rows, partitioning.grouper)
-    guard !partition.isGiant else {
-      let chunks = partition.bucket.chunks
-      keys = rows.keyColumns(of: try chunks[0].read()).gathered(Rows(0..<1))
-      aggregates = try GiantGroup(payload: chunks.map { $0.map(rows.payload) }, grouper: grouper).aggregates()
-      loaded = nil
+    let (rows, grouper, bucket) = (partitioning.rows, partitioning.grouper, partition.bucket)
+    guard !partition.isSingleGroup else {
+      keys = rows.keyColumns(of: try bucket.held?.rows(0..<1) ?? bucket.chunks[0].read()).gathered(Rows(0..<1))
+      let payload = bucket.chunks.map { $0.map(rows.payload) }
+      aggregates = try GiantGroup(payload: payload, grouper: grouper).aggregates()
       return
     }
-    let batch = try partition.bucket.load()
     // A partition far above its share is so because of a few hot keys.
-    let expectedCount = min(batch.rowCount, 2 * grouper.input.rowCount / partitioning.partitionCount)
-    let table = grouper.layout.makeTable(
-      expectedCount: expectedCount, partitionBits: partitioning.partitionBits)
-    let assignment = table.assignStates(to: rows.packedKeys(of: batch))
-    let groupStates = assignment.states.gathered(assignment.firstRows)
+    let evenShare = 2 * grouper.input.rowCount / partitioning.partitionCount
+    let table = partitioning.makeTable(
+      expectedCount: min(bucket.rowCount, partitioning.recentGroupCount.withLock { $0 } ?? evenShare))
     let states = GroupStates(grouper.aggregation)
-    states.grow(to: table.stateCount)
-    try states.add(rows.payload(of: batch), to: assignment.states)
-    keys = rows.keyColumns(of: batch).gathered(assignment.firstRows)
-    aggregates = try grouper.aggregation.results(from: states.export(groupStates))
-    loaded = Loaded(
-      batch: batch, states: assignment.states, stateCount: table.stateCount, groupStates: groupStates)
+    var firstRows: [Batch] = []
+
+    func add(_ batch: Batch) throws -> Rows {
+      let assignment = table.assignStates(to: rows.packedKeys(of: batch))
+      let isAllNew = assignment.firstRows.count == batch.rowCount
+      firstRows.append(
+        isAllNew ? rows.keyColumns(of: batch) : rows.keyColumns(of: batch).gathered(assignment.firstRows))
+      states.grow(to: table.stateCount)
+      try states.add(rows.payload(of: batch), to: assignment.states)
+      return assignment.states
+    }
+
+    if partitioning.use == .adding {
+      for chunk in bucket.chunks(preferring: grouper.thresholds.batchRows) { _ = try add(chunk.read()) }
+    } else {
+      let batch = try bucket.load()
+      loaded = (batch, try add(batch))
+    }
+    partitioning.recentGroupCount.withLock { $0 = table.stateCount }
+    keys = try Batch(rows.keyTypes, joining: firstRows)
+    aggregates = try grouper.aggregation.results(from: states.export(Rows(0..<table.stateCount)))
   }
 }

@@ -17,11 +17,8 @@ struct StateAssignment {
 }
 
 extension KeyLayout {
-  /// A table for these keys. In a partition, the lowest `partitionBits` of a slot follow from the rest.
-  func makeTable(expectedCount: Int, partitionBits: Int = 0) -> any KeyTable {
-    if let slotCount {
-      return SlotTable(slotCount: slotCount, possibleCount: possibleSlotCount, ignoredBits: partitionBits)
-    }
+  func makeTable(expectedCount: Int) -> any KeyTable {
+    if let slotCount { return SlotTable(slotCount: slotCount, possibleCount: possibleSlotCount) }
     return stringCount > 0 ? BytesTable() : WordTable(wordCount: wordCount, expectedCount: expectedCount)
   }
 }

@@ -3,34 +3,26 @@ import Primitives
 /// No table at all: a key's slot is its state. Only first sightings are tracked.
 final class SlotTable: KeyTable {
   let stateCount: Int
-  private let ignoredBits: UInt32
-  private let isSeen: Buffer<UInt8>
+  private let isUnseen: Buffer<UInt8>
+  private let noRows = Rows(0..<0)
   /// Once no key can be new, rows need not be looked at.
   private var unseenCount: Int
 
-  init(slotCount: Int, possibleCount: Int, ignoredBits: Int) {
-    stateCount = (slotCount - 1) >> ignoredBits + 1
-    self.ignoredBits = UInt32(ignoredBits)
-    isSeen = Buffer(repeating: 0, count: stateCount)
-    unseenCount = min(possibleCount, stateCount)
+  init(slotCount: Int, possibleCount: Int) {
+    stateCount = slotCount
+    isUnseen = Buffer(repeating: 1, count: slotCount)
+    unseenCount = possibleCount
   }
 
   func assignStates(to keys: PackedKeys) -> StateAssignment {
     guard case .slots(let slots) = keys else { preconditionFailure("a slot table needs slots") }
-    let (shift, isSeen) = (ignoredBits, isSeen)
-    let states = shift == 0 ? slots : slots.mapped { $0 &>> shift }
-    let firstRows = Rows(uninitialized: min(unseenCount, states.count))
-    var (row, found) = (0, 0)
-    while row < states.count, found < firstRows.count {
-      let state = Int(states[row])
-      if isSeen[state] == 0 {
-        isSeen[state] = 1
-        firstRows[found] = UInt32(truncatingIfNeeded: row)
-        found &+= 1
-      }
-      row &+= 1
-    }
-    unseenCount -= found
-    return StateAssignment(states: states, firstRows: firstRows.slice(0..<found))
+    guard unseenCount > 0 else { return StateAssignment(states: slots, firstRows: noRows) }
+    let isUnseen = isUnseen
+    let firstRows = slots.mapped { slot in
+      defer { isUnseen[Int(slot)] = 0 }
+      return isUnseen[Int(slot)]
+    }.flaggedRows
+    unseenCount -= firstRows.count
+    return StateAssignment(states: slots, firstRows: firstRows)
   }
 }

@@ -11,14 +11,14 @@ final class WordTable: KeyTable {
   private let wordCount: Int
   /// Each state's key, word after word.
   private var keys: GrowingBuffer<Int64>
-  /// A state plus one, or zero when free. At most half are taken.
+  /// A state plus one, or zero when free. At most half are taken, and a third if the size was foreseen.
   private var slots: Buffer<UInt32>
   private(set) var stateCount = 0
 
   init(wordCount: Int, expectedCount: Int) {
     self.wordCount = wordCount
     keys = GrowingBuffer(capacity: (expectedCount + Self.stepRows) * wordCount)
-    slots = Buffer(repeating: 0, count: (2 * (expectedCount + Self.stepRows)).roundedUpToPowerOfTwo)
+    slots = Buffer(repeating: 0, count: (3 * expectedCount + 2 * Self.stepRows).roundedUpToPowerOfTwo)
   }
 
   func assignStates(to packed: PackedKeys) -> StateAssignment {

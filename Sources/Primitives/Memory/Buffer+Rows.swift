@@ -7,6 +7,18 @@ extension Buffer<UInt32> {
   package init(_ range: Range<Int>) {
     self.init(count: range.count) { UInt32(truncatingIfNeeded: range.lowerBound &+ $0) }
   }
+
+  /// Puts each row's element at the place that this permutation holds for the row.
+  @inlinable @inline(__always)
+  package func scattering<Other>(_ element: (_ row: Int) -> Other) -> Buffer<Other> {
+    let result = Buffer<Other>(uninitialized: count)
+    let (places, target) = (start, result.start)
+    for row in 0..<count { target[Int(places[row])] = element(row) }
+    return result
+  }
+
+  /// The permutation that undoes this one.
+  package var inverted: Rows { scattering { UInt32(truncatingIfNeeded: $0) } }
 }
 
 extension Buffer<UInt8> {

@@ -73,6 +73,10 @@ package struct Buffer<Element: BitwiseCopyable>: @unchecked Sendable {
     Self(count: rows.count) { self[Int(rows[$0])] }
   }
 
+  /// Each value at its place. `places` is a permutation.
+  @inlinable
+  package func scattered(to places: Buffer<UInt32>) -> Self { places.scattering { self[$0] } }
+
   @inlinable @inline(__always)
   package func mapped<Other, Failure>(
     _ transform: (Element) throws(Failure) -> Other

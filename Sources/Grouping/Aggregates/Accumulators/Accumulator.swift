@@ -17,6 +17,21 @@ extension GrowingBuffer {
   @inline(__always)
   func fold<Value>(_ values: Buffer<Value>, into states: Rows, _ combine: (inout Element, Value) -> Void) {
     let elements = start
-    for row in 0..<states.count { combine(&elements[Int(states[row])], values[row]) }
+    let wholeCount = states.count & ~3
+    for row in stride(from: 0, to: wholeCount, by: 4) {
+      let (a, b, c, d) = (states[row], states[row &+ 1], states[row &+ 2], states[row &+ 3])
+      // In a run of one key the element stays in a register, which saves three trips through memory.
+      if (a ^ b) | (a ^ c) | (a ^ d) == 0 {
+        var element = elements[Int(a)]
+        for step in 0..<4 { combine(&element, values[row &+ step]) }
+        elements[Int(a)] = element
+      } else {
+        combine(&elements[Int(a)], values[row])
+        combine(&elements[Int(b)], values[row &+ 1])
+        combine(&elements[Int(c)], values[row &+ 2])
+        combine(&elements[Int(d)], values[row &+ 3])
+      }
+    }
+    for row in wholeCount..<states.count { combine(&elements[Int(states[row])], values[row]) }
   }
 }

@@ -17,10 +17,14 @@ final class IntegerSummer: Accumulator {
   private var sums = GrowingBuffer<Int64>()
   /// Stays empty until a sum wraps.
   private var wraps = GrowingBuffer<Int64>()
+  private let mayWrap: Bool
+
+  init(mayWrap: Bool) { self.mayWrap = mayWrap }
 
   func grow(to stateCount: Int) { sums.extend(to: stateCount, with: 0) }
 
   func add(_ inputs: [Vector], to states: Rows) {
+    guard mayWrap else { return sums.fold(inputs[0].integers, into: states) { $0 &+= $1 } }
     let (values, sums) = (inputs[0].integers, sums.start)
     for row in 0..<states.count {
       let state = Int(states[row])

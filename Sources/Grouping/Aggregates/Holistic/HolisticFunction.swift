@@ -27,13 +27,14 @@ struct GroupedValues {
 
   func joined(by separator: [UInt8]) throws -> Vector {
     let (strings, order) = (try values.strings(), CountingOrder(of: states, bucketCount: stateCount))
+    let rows = order.places.inverted
     var joined = StringArrayBuilder(
       capacity: stateCount, byteCapacity: strings.usedBytes.count + separator.count * strings.count)
     separator.withUnsafeBufferPointer { separator in
       for state in 0..<stateCount {
         for place in order.range(of: state) {
           if place > order.offsets[state] { joined.bytes.append(contentsOf: separator) }
-          joined.bytes.append(contentsOf: strings[Int(order.rows[place])])
+          joined.bytes.append(contentsOf: strings[Int(rows[place])])
         }
         joined.endString()
       }

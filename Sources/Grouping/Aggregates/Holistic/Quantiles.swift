@@ -5,7 +5,12 @@ import Primitives
 extension GroupedValues {
   func quantiles(_ share: Double) -> Vector {
     let order = CountingOrder(of: states, bucketCount: stateCount)
-    let keys = values.sortKeys.gathered(order.rows)
+    let keys = 
+      if case .floats(let floats) = values.values {
+        order.places.scattering { floats[$0].sortKey }
+      } else {
+        values.integers.scattered(to: order.places)
+      }
     let hasValues = Validity(count: stateCount) { order.range(of: $0).isEmpty ? 0 : 1 }
     let results = Buffer<Int64>(count: stateCount) { state in
       let range = order.range(of: state)
@@ -43,7 +48,7 @@ struct QuantilePlace {
 /// Returns the key at `rank` in sorted order, and the next one if there is any. The keys are lost.
 ///
 /// Each round counts the keys by their leading bits, and keeps only the bucket that holds the rank.
-private func selectNeighbours(_ rank: Int, in keys: UnsafeMutablePointer<Int64>, count: Int) -> (Int64, Int64)
+func selectNeighbours(_ rank: Int, in keys: UnsafeMutablePointer<Int64>, count: Int) -> (Int64, Int64)
 {
   let mostBits = 10
   var (rank, count) = (rank, count)

@@ -1,0 +1,119 @@
+import CKernels
+import Primitives
+
+/// A vector that waits for a later step, with its integers or codes in as few whole bytes as hold them.
+///
+/// Fresh memory is the main cost of moving rows, so this pays even for rows that are read only once.
+package struct NarrowVector: Sendable {
+  enum Values {
+    /// Each is `base` plus an unsigned integer of `width` bytes. Floats are their bits.
+    case numbers(Buffer<UInt8>, width: Int, base: Int64)
+    case strings(StringArray)
+  }
+
+  let type: DataType
+  package let count: Int
+  let values: Values
+  var dictionary: StringDictionary?
+  var validity: Validity?
+
+  /// The vector as it is, without a copy.
+  package init(_ vector: Vector) {
+    (type, count, dictionary, validity) = (vector.type, vector.count, vector.dictionary, vector.validity)
+    values =
+      switch vector.values {
+      case .integers(let integers): Values(integers)
+      case .floats(let floats): Values(floats)
+      case .codes(let codes, _): Values(codes)
+      case .strings(let strings): .strings(strings)
+      }
+  }
+
+  /// The vector in its own order, copied only if that saves memory.
+  package init(narrowing vector: Vector) {
+    guard case .integers(let integers) = vector.values, let range = integers.extremes, range.byteWidth < 8
+    else {
+      self.init(vector)
+      return
+    }
+    self.init(vector.type, in: range, scatteredTo: Rows(0..<integers.count)) { integers[$0] }
+    validity = vector.validity
+  }
+
+  /// The vector with each row at its place.
+  package init(_ vector: Vector, scatteredTo places: Rows) {
+    switch vector.values {
+    case .integers(let integers):
+      self.init(vector.type, in: integers.extremes ?? 0...0, scatteredTo: places) { integers[$0] }
+    case .codes(let codes, let dictionary):
+      self.init(vector.type, in: 0...Int64(dictionary.count), scatteredTo: places) { Int64(codes[$0]) }
+      self.dictionary = dictionary
+    case .floats, .strings:
+      self.init(vector.scattered(to: places))
+      return
+    }
+    validity = vector.validity?.scattered(to: places)
+  }
+
+  /// Integers below `limit`, each at its place.
+  package init(_ numbers: Buffer<UInt32>, below limit: Int, scatteredTo places: Rows) {
+    self.init(.int, in: 0...Int64(limit - 1), scatteredTo: places) { Int64(numbers[$0]) }
+  }
+
+  /// Integers that count up from `first`, each at its place.
+  package init(countingFrom first: Int64, scatteredTo places: Rows) {
+    let range = first...first + Int64(max(0, places.count - 1))
+    self.init(.int, in: range, scatteredTo: places) { first &+ Int64($0) }
+  }
+
+  @inline(__always)
+  private init(_ type: DataType, in range: ClosedRange<Int64>, scatteredTo places: Rows, value: (Int) -> Int64) {
+    let base = range.lowerBound
+    self.type = type
+    count = places.count
+    values =
+      switch range.byteWidth {
+      case 0: .numbers(Buffer(uninitialized: 0), width: 0, base: base)
+      case 1: Values(places.scattering { UInt8(truncatingIfNeeded: value($0) &- base) }, base: base)
+      case 2: Values(places.scattering { UInt16(truncatingIfNeeded: value($0) &- base) }, base: base)
+      case 4: Values(places.scattering { UInt32(truncatingIfNeeded: value($0) &- base) }, base: base)
+      default: Values(places.scattering(value))
+      }
+  }
+
+  /// The strings, unless they are coded.
+  package var plainStrings: StringArray? { if case .strings(let strings) = values { strings } else { nil } }
+
+  package var byteCount: Int {
+    switch values {
+    case .numbers(let bytes, _, _): bytes.count + (validity?.count ?? 0)
+    case .strings(let strings): 8 * count + strings.usedBytes.count + (validity?.count ?? 0)
+    }
+  }
+
+  /// Valid for as long as the vector is in use.
+  var numbers: SheafNumbers {
+    guard case .numbers(let bytes, let width, let base) = values else { return SheafNumbers() }
+    return SheafNumbers(start: bytes.start, base: base, width: width)
+  }
+
+  func strings() throws -> StringArray {
+    guard let dictionary else { return plainStrings! }
+    defer { withExtendedLifetime(self) {} }
+    return try dictionary.strings(for: Buffer([Run(source: 0, rows: 0..<count)]).copied(from: Buffer<SheafNumbers>([numbers])))
+  }
+}
+
+extension NarrowVector.Values {
+  @inline(__always)
+  fileprivate init<Number>(_ numbers: Buffer<Number>, base: Int64 = 0) {
+    self = .numbers(numbers.reinterpreted(as: UInt8.self), width: MemoryLayout<Number>.size, base: base)
+  }
+}
+
+extension ClosedRange<Int64> {
+  fileprivate var byteWidth: Int {
+    let bits = UInt64(bitPattern: upperBound &- lowerBound).bitLength
+    return bits == 0 ? 0 : bits.dividedRoundingUp(by: 8).roundedUpToPowerOfTwo
+  }
+}
