@@ -1,47 +1,6 @@
 import Columns
 import Primitives
 
-/// Reads a vector by row, or a constant whatever the row.
-struct Lane<Element: BitwiseCopyable> {
-  fileprivate let start: UnsafePointer<Element>
-  fileprivate let mask: Int
-
-  fileprivate init(_ values: Buffer<Element>) {
-    start = UnsafePointer(values.start)
-    mask = values.count == 1 ? 0 : -1
-  }
-
-  subscript(row: Int) -> Element { @inline(__always) get { start[row & mask] } }
-}
-
-struct StringLane {
-  fileprivate let offsets: UnsafePointer<Int>
-  fileprivate let bytes: UnsafePointer<UInt8>
-  fileprivate let mask: Int
-
-  subscript(row: Int) -> Bytes {
-    @inline(__always) get {
-      let offset = offsets + (row & mask)
-      return Bytes(start: bytes + offset[0], count: offset[1] &- offset[0])
-    }
-  }
-}
-
-/// Reads ints and decimals of either width, in units of their last digit.
-enum ExactLane {
-  case narrow(Lane<Int64>)
-  case wide(StringLane)
-
-  subscript(row: Int) -> Int128 {
-    @inline(__always) get {
-      switch self {
-      case .narrow(let values): Int128(values[row])
-      case .wide(let strings): WideDecimal.number(from: strings[row])
-      }
-    }
-  }
-}
-
 /// What a kernel computed.
 struct Outcome {
   var values: Vector.Values
@@ -73,11 +32,7 @@ struct Arguments {
     return strings
   }
 
-  func strings(_ index: Int) -> StringLane {
-    let strings = stringArray(index)
-    return StringLane(
-      offsets: strings.offsets.start, bytes: strings.bytes.start, mask: strings.count == 1 ? 0 : -1)
-  }
+  func strings(_ index: Int) -> StringLane { StringLane(stringArray(index)) }
 
   func exacts(_ index: Int) -> ExactLane {
     vectors[index].type.representation == .integer ? .narrow(integers(index)) : .wide(strings(index))
@@ -96,21 +51,32 @@ struct Arguments {
     Outcome(values: .floats(Buffer(count: count, element: value)))
   }
 
+  /// A row fails if its value is `nil`.
   @inline(__always)
-  func makeCheckedIntegers(_ value: (Int) -> (partialValue: Int64, overflow: Bool)) -> Outcome {
+  func makeOptionalIntegers(_ value: (Int) -> Int64?) -> Outcome {
     let successes = Validity(uninitialized: count)
     let flags = successes.start
     let values = Buffer<Int64>(count: count) { row in
       let result = value(row)
-      flags[row] = result.overflow ? 0 : 1
-      return result.partialValue
+      flags[row] = result == nil ? 0 : 1
+      return result ?? 0
     }
     return Outcome(values: .integers(values), successes: successes)
   }
 
+  /// Combines the first two arguments by an operation that seldom fails, and says so with a negative
+  /// `fault`. Unlike a flag or a branch, that leaves the compiler free to use vector instructions.
   @inline(__always)
-  func makeOptionalIntegers(_ value: (Int) -> Int64?) -> Outcome {
-    makeCheckedIntegers { row in value(row).map { ($0, false) } ?? (0, true) }
+  func combineIntegers(_ operation: (Int64, Int64) -> (value: Int64, fault: Int64)) -> Outcome {
+    let (left, right) = (vectors[0].integers, vectors[1].integers)
+    var faults: Int64 = 0
+    let values = combine(left, right) { left, right in
+      let (value, fault) = operation(left, right)
+      faults |= fault
+      return value
+    }
+    let successes = faults < 0 ? combine(left, right) { UInt8(operation($0, $1).fault < 0 ? 0 : 1) } : nil
+    return Outcome(values: .integers(values), successes: successes)
   }
 
   /// Ints or decimals. A row fails if its value is `nil` or has too many digits for `type`.
@@ -121,17 +87,14 @@ struct Arguments {
     let isWide = type.representation == .string
     let successes = Validity(uninitialized: count)
     let narrow = Buffer<Int64>(uninitialized: isWide ? 0 : count)
-    var wide = StringArrayBuilder(capacity: isWide ? count : 0, byteCapacity: isWide ? 16 * count : 0)
+    let wide = Buffer<Int128>(uninitialized: isWide ? count : 0)
     for row in 0..<count {
       let units = value(row) ?? .max
       successes[row] = units >= low && units <= high ? 1 : 0
-      if isWide {
-        WideDecimal.append(units, to: &wide)
-      } else {
-        narrow[row] = Int64(truncatingIfNeeded: units)
-      }
+      if isWide { wide[row] = units } else { narrow[row] = Int64(truncatingIfNeeded: units) }
     }
-    return Outcome(values: isWide ? .strings(wide.contents) : .integers(narrow), successes: successes)
+    return Outcome(
+      values: isWide ? .strings(WideDecimal.strings(taking: wide)) : .integers(narrow), successes: successes)
   }
 
   /// Strings that `append` writes for each row that is not null.
@@ -152,23 +115,5 @@ struct Arguments {
     var strings = StringArrayBuilder(capacity: count, byteCapacity: stringArray(0).usedBytes.count)
     for row in 0..<count { strings.append(part(row)) }
     return Outcome(values: .strings(strings.contents))
-  }
-}
-
-/// Combines two buffers row by row, with a loop of its own for a constant on either side.
-@inline(__always)
-func combine<Element, Result>(
-  _ left: Buffer<Element>, _ right: Buffer<Element>, _ operation: (Element, Element) -> Result
-) -> Buffer<Result> {
-  let (first, second) = (left[0], right[0])
-  if right.count == 1 { return left.mapped { operation($0, second) } }
-  if left.count == 1 { return right.mapped { operation(first, $0) } }
-  return Buffer(count: left.count) { operation(left[$0], right[$0]) }
-}
-
-extension Vector {
-  /// A vector of one row, repeated; any other as it is.
-  func expanded(to rowCount: Int) -> Vector {
-    count == rowCount ? self : gathered(Rows(repeating: 0, count: rowCount))
   }
 }

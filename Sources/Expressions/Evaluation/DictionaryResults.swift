@@ -84,10 +84,3 @@ extension DictionaryResults: Hashable {
   static func == (left: DictionaryResults, right: DictionaryResults) -> Bool { left === right }
   func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
 }
-
-extension Vector {
-  fileprivate var codes: Buffer<UInt32> {
-    if case .codes(let codes, _) = values { return codes }
-    preconditionFailure("a column whose profile names a dictionary must be coded in it")
-  }
-}

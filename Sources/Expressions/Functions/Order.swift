@@ -32,6 +32,13 @@ enum Order: Int {
     switch (arguments.vectors[first].values, arguments.vectors[second].values) {
     case (.integers(let left), .integers(let right)):
       return self == .same ? combine(left, right) { flag($0 == $1) } : combine(left, right) { flag($0 < $1) }
+    case (.floats, .floats) where arguments.vectors[1].count == 1 && !arguments.floats(1)[0].isNaN:
+      let (values, constant) = (arguments.vectors[0].floats, arguments.floats(1)[0])
+      return switch self {
+      case .before: values.mapped { flag($0 < constant) }
+      case .same: values.mapped { flag($0 == constant) }
+      case .after: values.mapped { flag(!($0 <= constant)) }
+      }
     case (.floats(let left), .floats(let right)):
       return self == .same
         ? combine(left, right) { flag($0 == $1) | (flag($0 != $0) & flag($1 != $1)) }

@@ -7,11 +7,11 @@ import Primitives
 package struct Zone: Sendable {
   package let name: String
   /// The seconds since 1970 at which the offset changes, rising.
-  private let changes: Buffer<Int64>
+  private var changes: Buffer<Int64>
   /// For each change, the second that wall clocks show right after it.
-  private let wallClockChanges: Buffer<Int64>
+  private var wallClockChanges: Buffer<Int64>
   /// Seconds east of UTC: before the first change, and after each.
-  private let offsets: Buffer<Int64>
+  private var offsets: Buffer<Int64>
   /// From this second on the changes repeat with the calendar. One whole era of them is listed.
   private let repeatsFrom: Int64
 
@@ -43,11 +43,30 @@ package struct Zone: Sendable {
   }
 
   package func wallClocks(at instants: Buffer<Int64>) -> Buffer<Int64> {
-    fixedOffsetSeconds == 0 ? instants : instants.mapped { wallClock(at: $0) }
+    guard fixedOffsetSeconds != 0 else { return instants }
+    let near = narrowed(to: instants)
+    return instants.mapped { $0 &+ near.offset(at: $0, among: near.changes) &* Microseconds.perSecond }
   }
 
   package func instants(ofWallClocks times: Buffer<Int64>) -> Buffer<Int64> {
-    fixedOffsetSeconds == 0 ? times : times.mapped { instant(ofWallClock: $0) }
+    guard fixedOffsetSeconds != 0 else { return times }
+    let near = narrowed(to: times)
+    return times.mapped { $0 &- near.offset(at: $0, among: near.wallClockChanges) &* Microseconds.perSecond }
+  }
+
+  /// A zone that agrees with this one within a day of `times`, and has fewer changes to search.
+  package func narrowed(to times: Buffer<Int64>) -> Zone {
+    guard !changes.isEmpty, let range = times.extremes else { return self }
+    // The times may be wall clocks, which are up to 26 hours from their instants.
+    let marginSeconds = 3 * ZoneHistory.secondsPerDay
+    let first = range.lowerBound / Microseconds.perSecond - marginSeconds
+    let last = range.upperBound / Microseconds.perSecond + marginSeconds
+    guard last <= repeatsFrom else { return self }
+    let kept = changes.partitionPoint { $0 > first }..<changes.partitionPoint { $0 > last }
+    var narrowed = self
+    (narrowed.changes, narrowed.wallClockChanges) = (changes.slice(kept), wallClockChanges.slice(kept))
+    narrowed.offsets = offsets.slice(kept.lowerBound..<kept.upperBound + 1)
+    return narrowed
   }
 
   @inline(__always)

@@ -12,6 +12,12 @@ extension Arithmetic {
     let common = first.widened(toHold: second)
     let type =
       self == .divideWhole ? .int : Digits(whole: common.whole + (divides ? 0 : 1), scale: common.scale).type
+    if !divides, type.representation == .integer {
+      let leftFactor = Int64(WideDecimal.powerOfTen(common.scale - first.scale))
+      let rightFactor = Int64(WideDecimal.powerOfTen(common.scale - second.scale)) * (self == .add ? 1 : -1)
+      let sum = Function(rawValue) { $0.combineIntegers { ($0 &* leftFactor &+ $1 &* rightFactor, 0) } }
+      return sum(left, right, type: type)
+    }
     let alwaysFits = !divides && common.precision < DataType.wideDecimalDigits
     let alignFirst = Rescaling(from: first.scale, to: common.scale)
     let alignSecond = Rescaling(from: second.scale, to: common.scale)

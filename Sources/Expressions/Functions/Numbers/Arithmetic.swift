@@ -108,21 +108,20 @@ extension Arithmetic {
   fileprivate func onIntegers(right constant: Int64?) -> Function {
     if divides, let constant, constant > 1 { return dividing(by: Divisor(constant)) }
     return Function(rawValue, failure: failure(toFit: .int), spread: spread) { arguments in
-      let (left, right) = (arguments.integers(0), arguments.integers(1))
       switch self {
-      case .add: return arguments.makeCheckedIntegers { left[$0].addingReportingOverflow(right[$0]) }
-      case .subtract:
-        return arguments.makeCheckedIntegers { left[$0].subtractingReportingOverflow(right[$0]) }
-      case .multiply:
-        return arguments.makeCheckedIntegers { left[$0].multipliedReportingOverflow(by: right[$0]) }
-      case .divide, .divideWhole:
-        return arguments.makeCheckedIntegers { left[$0].dividedReportingOverflow(by: right[$0]) }
+      case .add: arguments.combineIntegers { ($0 &+ $1, ($0 ^ ($0 &+ $1)) & ($1 ^ ($0 &+ $1))) }
+      case .subtract: arguments.combineIntegers { ($0 &- $1, ($0 ^ $1) & ($0 ^ ($0 &- $1))) }
+      case .multiply: arguments.combineIntegers { faulting($0.multipliedReportingOverflow(by: $1)) }
+      case .divide, .divideWhole: arguments.combineIntegers { faulting($0.dividedReportingOverflow(by: $1)) }
       case .remainder:
-        return arguments.makeCheckedIntegers {
-          left[$0].remainderReportingOverflow(dividingBy: right[$0] == -1 ? 1 : right[$0])
-        }
+        arguments.combineIntegers { faulting($0.remainderReportingOverflow(dividingBy: $1 == -1 ? 1 : $1)) }
       }
     }
+  }
+
+  @inline(__always)
+  private func faulting(_ result: (partialValue: Int64, overflow: Bool)) -> (value: Int64, fault: Int64) {
+    (result.partialValue, result.overflow ? -1 : 0)
   }
 
   private func dividing(by divisor: Divisor) -> Function {

@@ -26,8 +26,9 @@ struct Divisor {
     return quotient(of: dividend ^ sign) ^ sign
   }
 
+  /// The quotient of a number that is not negative.
   @inline(__always)
-  private func quotient(of magnitude: Int64) -> Int64 {
+  func quotient(of magnitude: Int64) -> Int64 {
     Int64(bitPattern: UInt64(bitPattern: magnitude).multipliedFullWidth(by: multiplier).high &>> shift)
   }
 }

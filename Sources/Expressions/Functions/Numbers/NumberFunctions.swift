@@ -15,9 +15,9 @@ extension Builtin {
       return sign(try call.float(0), type: .int)
     },
     "round": Builtin("x, [decimals]", round),
-    "floor": Builtin("x") { try whole($0, exact: .down, float: .down) },
-    "ceil": Builtin("x") { try whole($0, exact: .up, float: .up) },
-    "trunc": Builtin("x") { try whole($0, exact: .towardZero, float: .towardZero) },
+    "floor": Builtin("x") { try whole($0, exact: .down, float: { floor($0) }) },
+    "ceil": Builtin("x") { try whole($0, exact: .up, float: { ceil($0) }) },
+    "trunc": Builtin("x") { try whole($0, exact: .towardZero, float: { trunc($0) }) },
     "pow": Builtin("x, exponent") { call in
       let power = Function("pow") { arguments in
         Outcome(
@@ -45,14 +45,16 @@ extension Builtin {
     }
   }
 
-  private static func whole(_ call: Call, exact: Rescaling.Rounding, float: FloatingPointRoundingRule) throws
+  private static func whole(
+    _ call: Call, exact: Rescaling.Rounding, float: @escaping @Sendable (Double) -> Double
+  ) throws
     -> Expression
   {
     let number = try call.number(0)
     if number.type.isDecimal || (number.type == .int && exact == .towardZero) {
       return number.rounded(toDecimals: 0, exact, name: call.name)
     }
-    return try call.float(0).mapFloats(call.name) { $0.rounded(float) }
+    return try call.float(0).mapFloats(call.name, float)
   }
 
   private static func round(_ call: Call) throws -> Expression {

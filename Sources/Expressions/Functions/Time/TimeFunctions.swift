@@ -141,7 +141,9 @@ extension Expression {
   )
     -> Expression
   {
-    Function(name, spread: spread) { Outcome(values: .integers($0.vectors[0].integers.mapped(transform))) }(
+    Function(name, spread: spread) {
+      Outcome(values: .integers($0.vectors[0].integers.mappedByTable(transform)))
+    }(
       self, type: .int)
   }
 }

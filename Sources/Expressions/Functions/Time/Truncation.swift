@@ -19,9 +19,11 @@ extension Expression {
 private struct Truncation {
   /// 1970 began on a Thursday, so weeks start three days before a multiple of seven.
   private static let weekLead = 3 * Microseconds.perDay
+  /// Some 70,000 years each way, within which no step here can overflow.
+  private static let safeTimes = Int64.min / 4...Int64.max / 4
 
   private let length: CalendarUnit.Length
-  private let zone: Zone
+  private var zone: Zone
   /// The unit, in microseconds or in months.
   private let divisor: Divisor?
   /// What to add to a wall-clock time for units to start at multiples of the divisor.
@@ -47,21 +49,24 @@ private struct Truncation {
   }
 
   func starts(of arguments: Arguments) -> Outcome {
-    let times = arguments.vectors[0].integers.start
-    guard let divisor = evenLength, let offset = zone.fixedOffset else {
+    let times = arguments.vectors[0].integers
+    var near = self
+    near.zone = zone.narrowed(to: times)
+    guard let range = times.extremes, range.clamped(to: Self.safeTimes) == range else {
       return arguments.makeOptionalIntegers { start(times[$0]) }
     }
-    let lead = lead + offset
-    return arguments.makeCheckedIntegers { Self.start(times[$0], lead: lead, divisor: divisor) }
-  }
-
-  @inline(__always)
-  private static func start(_ time: Int64, lead: Int64, divisor: Divisor) -> (
-    partialValue: Int64, overflow: Bool
-  ) {
-    let (shifted, overflow) = time.addingReportingOverflow(lead)
-    let start = time.subtractingReportingOverflow(shifted &- divisor.flooring(shifted) &* divisor.value)
-    return (start.partialValue, start.overflow || overflow)
+    let isShort = if case .microseconds = length { true } else { false }
+    // The start of a long unit may lie beyond what the narrowed zone knows.
+    if let divisor = evenLength, let offset = (isShort ? near.zone : zone).fixedOffset {
+      let first =
+        range.lowerBound - (range.lowerBound + offset + lead).flooredDivision(by: divisor.value).remainder
+      return Outcome(
+        values: .integers(times.mapped { first &+ divisor.quotient(of: $0 &- first) &* divisor.value }))
+    }
+    if isShort { return arguments.makeOptionalIntegers { near.start(times[$0]) } }
+    let days = zone.wallClocks(at: times).mapped { $0.day }
+    return Outcome(
+      values: .integers(days.mappedByTable { zone.instant(ofWallClock: wallClockStart($0.midnight!)!) }))
   }
 
   private func start(_ time: Int64) -> Int64? {
@@ -76,8 +81,9 @@ private struct Truncation {
 
   private func wallClockStart(_ time: Int64) -> Int64? {
     if let evenLength {
-      let (start, overflow) = Self.start(time, lead: lead, divisor: evenLength)
-      return overflow ? nil : start
+      return time.adding(exactly: lead).flatMap {
+        time.subtracting(exactly: $0.flooredDivision(by: evenLength.value).remainder)
+      }
     }
     let month = CivilDate(days: time.day).monthNumber
     return CivilDate(monthNumber: divisor.map { $0.flooring(month) * $0.value } ?? month).days.midnight

@@ -97,14 +97,17 @@ struct RegexDetector: ~Copyable {
 
 extension RegexProgram {
   /// Whether a match can only start where the text does.
-  var isAnchored: Bool {
-    var canStart = false
-    for before in [Neighbor.lineBreak, .word, .other] {
-      for after in [Neighbor.edge, .lineBreak, .word, .other] {
-        forEachStep(reachedFrom: [0], between: before, and: after) { _, _ in canStart = true }
+  var isAnchored: Bool { firstSteps(after: [.lineBreak, .word, .other]).isEmpty }
+
+  /// The steps that a match could start with, behind one of these neighbors.
+  func firstSteps(after neighbors: [Neighbor]) -> [Step] {
+    var found: [Int32: Step] = [:]
+    for before in neighbors {
+      for after in Neighbor.allCases {
+        forEachStep(reachedFrom: [0], between: before, and: after) { found[$0] = $1 }
       }
     }
-    return !canStart
+    return Array(found.values)
   }
 
   /// Visits the steps that take or accept, and that can be reached without taking anything.

@@ -27,6 +27,8 @@ struct RegexLocator {
   /// For each set, a flag for each ASCII character.
   private let asciiMembers: Buffer<Bool>
   private let isAnchored: Bool
+  /// For each byte, whether a match could start with it.
+  private let mayStart: Buffer<Bool>
   private var current: Ways
   private var upcoming: Ways
   private let tasks: Buffer<Task>
@@ -39,6 +41,13 @@ struct RegexLocator {
   init(_ program: RegexProgram) {
     (steps, sets, isAnchored) = (Buffer(program.steps), program.sets, program.isAnchored)
     asciiMembers = Buffer(count: 0x80 * sets.count) { program.sets[$0 / 0x80].contains(UInt32($0 % 0x80)) }
+    let firstSteps = program.firstSteps(after: Neighbor.allCases)
+    mayStart = Buffer(count: 0x100) { byte in
+      byte >= 0x80
+        || firstSteps.contains {
+          if case .take(let set) = $0 { program.sets[Int(set)].contains(UInt32(byte)) } else { true }
+        }
+    }
     (current, upcoming) = (Ways(program), Ways(program))
     tasks = Buffer(uninitialized: program.steps.count + 1)
     reached = Buffer(repeating: -1, count: program.steps.count)
@@ -56,6 +65,10 @@ struct RegexLocator {
     (upcoming.count, round) = (0, round + 1)
     while true {
       if !isFound, offset == 0 || !isAnchored {
+        if upcoming.count == 0 {
+          while offset < text.count, !mayStart[Int(text[offset])] { offset &+= 1 }
+          round += 1
+        }
         marks.start.update(repeating: -1, count: marks.count)
         follow(0, in: text, at: offset)
       } else if upcoming.count == 0 {

@@ -1,7 +1,7 @@
 import Primitives
 
 /// As much about the character on one side of a place as an assertion can ask.
-enum Neighbor: Int32 {
+enum Neighbor: CaseIterable {
   case edge, lineBreak, word, other
 
   /// Any byte of the character will do.
