@@ -1,11 +1,13 @@
 import Primitives
-import Synchronization
 
 /// Distinct strings, numbered by code. Code 0 stands for null, and its entry is empty.
 ///
-/// DictionaryEntries come in blocks that are loaded when first needed, so a query that only groups by codes
+/// Entries come in blocks that are loaded when first needed, so a query that only groups by codes
 /// loads none. Safe to use from any thread.
 package final class StringDictionary: @unchecked Sendable {
+  /// Says for each entry of a block whether it has `needle` in it, or `nil` if it takes loading to say.
+  package typealias Search = @Sendable (_ block: Int, _ needle: Bytes) throws -> Buffer<UInt8>?
+
   /// Small enough that one value is cheap to load, large enough to compress well.
   package static let entriesPerBlock = DictionaryEntries.entriesPerBlock
 
@@ -13,16 +15,21 @@ package final class StringDictionary: @unchecked Sendable {
   package let count: Int
   private let load: @Sendable (Int) throws -> StringArray
   private let blocks: [Locked<StringArray?>]
-  private let loadedCount = Atomic(0)
+  private let searchPacked: Search?
+  private let loading: SharedTasks
   private let entries: DictionaryEntries
   /// All the entries, if they came in one piece.
   private var whole: StringArray?
 
   /// `load` returns a block's entries: `entriesPerBlock` of them, or fewer for the last.
-  package init(count: Int, load: @escaping @Sendable (_ block: Int) throws -> StringArray) {
+  package init(
+    count: Int, load: @escaping @Sendable (_ block: Int) throws -> StringArray, search: Search? = nil
+  ) {
     self.count = count
+    searchPacked = search
     self.load = load
     blocks = (0..<count.dividedRoundingUp(by: Self.entriesPerBlock)).map { _ in Locked(nil) }
+    loading = SharedTasks(count: blocks.count)
     entries = DictionaryEntries(blocks: Buffer(uninitialized: blocks.count))
   }
 
@@ -37,17 +44,22 @@ package final class StringDictionary: @unchecked Sendable {
 
   package var blockCount: Int { blocks.count }
 
+  /// The numbers of the blocks that have these codes' entries, rising.
+  package func blocks(holding codes: Buffer<UInt32>) -> [Int] {
+    let isNeeded = Buffer<UInt8>(repeating: 0, count: blocks.count)
+    for code in codes.elements { isNeeded[Int(code) / DictionaryEntries.entriesPerBlock] = 1 }
+    return isNeeded.flaggedRows.map { Int($0) }
+  }
+
+  /// For each entry of a block, whether it has `needle` in it. `nil` if the entries have to be read for that.
+  package func search(_ block: Int, for needle: Bytes) throws -> Buffer<UInt8>? {
+    try searchPacked?(block, needle)
+  }
+
   /// A block's entries, which stay in memory from now on.
   package func block(_ index: Int) throws -> StringArray {
-    try blocks[index].withLock { kept in
-      if let kept { return kept }
-      let strings = try load(index)
-      kept = strings
-      entries.blocks[index] = DictionaryEntries.Block(
-        offsets: strings.offsets.start, bytes: strings.bytes.start)
-      loadedCount.add(1, ordering: .releasing)
-      return strings
-    }
+    try loading.complete([index], by: keep)
+    return try passingBlock(index)
   }
 
   /// A block's entries for one pass, without keeping them.
@@ -57,10 +69,7 @@ package final class StringDictionary: @unchecked Sendable {
 
   /// Loads what `codes` need. The result can look up those codes while the dictionary lives.
   package func entries(for codes: Buffer<UInt32>) throws -> DictionaryEntries {
-    guard loadedCount.load(ordering: .acquiring) < blocks.count else { return entries }
-    let isNeeded = Buffer<UInt8>(repeating: 0, count: blocks.count)
-    for code in codes { isNeeded[Int(code) / DictionaryEntries.entriesPerBlock] = 1 }
-    for index in isNeeded.flaggedRows { _ = try block(Int(index)) }
+    if !loading.areAllDone { try loading.complete(blocks(holding: codes), by: keep) }
     return entries
   }
 
@@ -73,6 +82,13 @@ package final class StringDictionary: @unchecked Sendable {
   /// A copy of every entry, null's too.
   package func allStrings(using workers: Workers) throws -> StringArray {
     StringArray(joining: try workers.map(blockCount, passingBlock))
+  }
+
+  private func keep(block index: Int) throws {
+    let strings = try load(index)
+    blocks[index].withLock { $0 = strings }
+    entries.blocks[index] = DictionaryEntries.Block(
+      offsets: strings.offsets.start, bytes: strings.bytes.start)
   }
 }
 

@@ -4,13 +4,13 @@ import Primitives
 /// What starts every encoded vector.
 struct BlockHeader {
   enum Kind: UInt8 {
-    case integers, floatBits, decimalFloats, strings, compressedStrings, codes
+    case integers, floatBits, decimalFloats, strings, compressedStrings, codes, symbolStrings
 
     var representation: DataType.Representation {
       switch self {
       case .integers: .integer
       case .floatBits, .decimalFloats: .float
-      case .strings, .compressedStrings, .codes: .string
+      case .strings, .compressedStrings, .symbolStrings, .codes: .string
       }
     }
   }

@@ -41,10 +41,9 @@ package final class VectorDecoder: ColumnCursor {
     case .floatBits: values = .floatBits(try series())
     case .decimalFloats:
       values = .decimalFloats(try DecimalFloatDecoder(from: &input, count: count, using: instructions))
-    case .strings, .compressedStrings:
-      let isCompressed = header.kind == .compressedStrings
+    case .strings, .compressedStrings, .symbolStrings:
       values = .strings(
-        try StringLayout.read(from: &input, count: count, isCompressed: isCompressed, using: instructions))
+        try StringLayout(from: &input, kind: header.kind, count: count, using: instructions).strings())
     case .codes:
       guard let dictionary else { throw Malformed("a block has codes but no dictionary") }
       values = .codes(try series(), dictionary)
@@ -59,7 +58,8 @@ package final class VectorDecoder: ColumnCursor {
     switch values {
     case .integers(let series), .floatBits(let series): [series.encoding.name]
     case .decimalFloats(let floats): ["alp", floats.dividends.encoding.name]
-    case .strings: [header.kind == .compressedStrings ? "zstd" : "plain"]
+    case .strings:
+      [header.kind == .compressedStrings ? "zstd" : header.kind == .symbolStrings ? "symbols" : "plain"]
     case .codes(let series, _): ["dictionary", series.encoding.name]
     }
   }

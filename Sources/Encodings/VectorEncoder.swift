@@ -3,8 +3,8 @@ import Primitives
 
 /// Turns vectors into blocks of bytes for `VectorDecoder`. Equal values give equal bytes.
 package struct VectorEncoder: Sendable {
-  private let compressesText: Bool
-  private let integers: IntegerEncoder
+  let compressesText: Bool
+  let integers: IntegerEncoder
 
   /// `forcing` names an encoding to use wherever it can hold the values, however large the result.
   package init(
@@ -37,8 +37,9 @@ package struct VectorEncoder: Sendable {
         integers.append(bits, to: &output)
       }
     case .strings(let strings):
-      let layout = StringLayout(strings, validity: validity, mayCompress: compressesText)
-      begin(layout.isCompressed ? .compressedStrings : .strings)
+      let plain = StringLayout(strings, validity: validity)
+      let layout = compressesText ? plain.compressed() : plain
+      begin(layout.kind)
       layout.append(to: &output, using: integers)
     case .codes(let codes, _):
       return encode(codes: codes, hasNulls: validity != nil)

@@ -65,6 +65,46 @@ func codesAloneLoadNoDictionary(text: String) throws {
   #expect(try evaluator.evaluate(sheet.batch).count == 3)
 }
 
+@Test(
+  arguments: [
+    ("n between 0 and 50 and x > 9", [3]), ("n > 5 and ts is not null", [0]), ("n // 100", []),
+    ("date_trunc('century', ts)", []), ("tag like '%a%' and n = 4", [0]), ("n + gap < 99", [0, 4]),
+  ] as [(String, [Int])])
+func onlyTheColumnsThatMatterAreRead(text: String, columns: [Int]) throws {
+  let sheet = try sample()
+  let statistics = try sheet.batch.columns.map(ColumnStatistics.init)
+  let expression = try sheet.bind(text)
+  let evaluator = try sheet.evaluator(expression, profiles: sheet.profiles()).simplified { statistics[$0] }
+  var fetched: [Int] = []
+  let batch = LazyBatch(rowCount: 3) { column in
+    fetched.append(column)
+    return sheet.batch.columns[column]
+  }
+  _ = expression.type == .bool ? try evaluator.selectRows(batch).count : try evaluator.evaluate(batch).count
+  #expect(fetched == columns)
+}
+
+@Test(
+  arguments: [("tag like '%7%'", [1]), ("not contains(tag, '7')", [2]), ("tag like '_7%'", [])]
+    as [(String, [UInt32])])
+func aConditionAsksOnlyTheBlocksThatRowsUse(text: String, rows: [UInt32]) throws {
+  let size = StringDictionary.entriesPerBlock
+  let asked = Locked<[Int]>([])
+  let dictionary = StringDictionary(count: 5 * size) { block in
+    asked.withLock { $0.append(block) }
+    return try Vector(.text, of: (0..<size).map { .text("\(block)x\($0)") }).strings()
+  } search: { block, _ in
+    asked.withLock { $0.append(block) }
+    return Buffer(count: size) { $0 == 7 || $0 == 0 ? 1 : 0 }
+  }
+  let tags = Vector(.text, codes: Rows([0, UInt32(3 * size + 7), 8]), in: dictionary)
+  let sheet = Sheet(schema: [Field("tag", .text)], batch: Batch([tags], rowCount: 3))
+  let evaluator = try sheet.evaluator(
+    sheet.bind(text), profiles: [ColumnProfile(dictionary: dictionary, hasNulls: true)])
+  for _ in 0..<2 { #expect(try Array(evaluator.selectRows(sheet.batch)) == rows) }
+  #expect(asked.withLock { $0 } == [0, 3])
+}
+
 @Test func aCallersFunctionRunsOnceForEachEntry() throws {
   let entryCount = 2 * StringDictionary.entriesPerBlock + 5
   let sheet = try Sheet(("tag", .text, (0..<2 * entryCount).map { .text("t\($0 % entryCount)") } + [.null]))

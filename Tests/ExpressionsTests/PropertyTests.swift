@@ -78,3 +78,25 @@ func statisticsNeverHideATrueRow(seed: Int) throws {
   }
   #expect(skippedCount > expressionsPerSeed / 2)
 }
+
+@Test(arguments: 0..<6)
+func statisticsNeverChangeAResult(seed: Int) throws {
+  var writer = RandomExpression(random: SeededRandom(seed: 200 + seed))
+  let sheet = try writer.sheet(rowCount: 12).coded()
+  let segments = sheet.batch.split(every: 1 + seed % 3)
+  let (profiles, statistics) = (
+    try sheet.profiles(), try segments.map { try $0.columns.map(ColumnStatistics.init) }
+  )
+  for _ in 0..<expressionsPerSeed {
+    let text = writer.text(
+      writer.random.pick(RandomExpression.Kind.allCases + [.bool, .bool]), depth: writer.random.int(1...3))
+    guard let expression = try? sheet.bind(text) else { continue }
+    let evaluator = try sheet.evaluator(expression, profiles: profiles)
+    for (segment, known) in zip(segments, statistics) {
+      let simplified = evaluator.simplified { known[$0] }
+      #expect(
+        (try? simplified.evaluate(segment).allValues()) == (try? evaluator.evaluate(segment).allValues()),
+        "\(text)")
+    }
+  }
+}

@@ -54,3 +54,13 @@ private enum Pinned {
       "\(column.field.name)")
   }
 }
+
+@Test func aDictionaryOfSymbolsIsStillReadAndSearched() throws {
+  let snapshot = try Store(path: Pinned.path.dropLast(".sheaf".count) + "-symbols.sheaf").verify(
+    job: .testing())
+  #expect(
+    try snapshot.stream(columns: [0]).allRows() == (0..<2100).map { [.text("/a/long/path/to/page/\($0)")] })
+  let dictionary = try #require(try snapshot.dictionary(ofColumn: 0))
+  let found = try Array("e/204".utf8).withUnsafeBufferPointer { try dictionary.search(0, for: $0) }
+  #expect(found.map { Array($0.flaggedRows) } == [205] + Array(2041...2047))
+}

@@ -28,7 +28,7 @@ extension BoundQuery {
     sort = try Self.bind(parsed.sort, flag: "--sort", outputs: kind == .group ? [] : keys + members) {
       syntax in
       let outputs = keys + members
-      guard let name = syntax.bareName, schema.map(\.name).indexOfColumn(name) == nil,
+      guard let name = syntax.columnName, schema.map(\.name).indexOfColumn(name) == nil,
         let alias = outputs.map(\.name).indexOfColumn(name)
       else { return try rows.bind(syntax) }
       return outputs[alias].expression
@@ -62,7 +62,7 @@ extension BoundQuery {
     _ items: [OrderingSyntax], flag: String, outputs: [NamedExpression], bind: (Syntax) throws -> Expression
   ) throws -> [Ordering] {
     try items.map { item in
-      if let ordinal = item.syntax.ordinal, !outputs.indices.contains(ordinal - 1) {
+      if let ordinal = item.syntax.ordinal, ordinal < 1 || ordinal > outputs.count {
         throw SheafError.usage(
           "\(flag) \(ordinal) is not the number of a column that it can use; give a name instead")
       }

@@ -45,6 +45,11 @@ struct ParsedQuery {
     for syntax in overRows { try syntax.checkColumns(among: names) }
     let others =
       sort.map(\.syntax) + aggregates.map(\.syntax) + [having].compactMap { $0 } + order.map(\.syntax)
+    for syntax in overRows + others { try syntax.checkNumbers(among: names) }
+    if let number = keys.first(where: { $0.alias == nil && $0.syntax.ordinal != nil })?.syntax.text {
+      throw SheafError.usage(
+        "--by \(number) would put all rows in one section; name a column, not its position")
+    }
     let aliases =
       (keys + selection + aggregates).map { $0.alias ?? $0.syntax.text }
       + (query.kind == .sections ? ["count"] : [])

@@ -12,30 +12,24 @@ struct Projector {
   private static let bytesPerRankedEntry = 200
 
   private struct Output {
-    let evaluator: Evaluator
+    var evaluator: Evaluator
     let ranks: DictionaryRanks?
   }
 
   let types: [DataType]
   let profiles: [ColumnProfile]
-  private let filter: Evaluator?
-  /// The input columns that the outputs use. Those that only the filter uses are not copied.
-  private let keptColumns: [Int]
-  private let outputs: [Output]
+  private var filter: Evaluator?
+  private var outputs: [Output]
 
   /// `inputs` describes the columns of the batches to come, which hold at most `rowCount` rows in all.
   init(
     filter: Expression?, projection: Projection, inputs: [ColumnProfile], rowCount: Int, workspace: Workspace
   ) throws {
-    let kept = ColumnSubset(usedBy: projection.columns.map(\.expression))
-    let keptInputs = kept.columns.map { inputs[$0] }
     let mostRanked = min(
       rowCount / Self.rowsPerRankedEntry, workspace.limitBytes / 4 / Self.bytesPerRankedEntry)
-    keptColumns = kept.columns
     self.filter = try filter.map { try Evaluator($0, columns: inputs, workers: workspace.workers) }
     outputs = try projection.columns.map { column in
-      let evaluator = try Evaluator(
-        kept.renumber(column.expression), columns: keptInputs, workers: workspace.workers)
+      let evaluator = try Evaluator(column.expression, columns: inputs, workers: workspace.workers)
       guard column.isOnlyForSorting, let dictionary = evaluator.profile.dictionary,
         dictionary.count <= mostRanked
       else { return Output(evaluator: evaluator, ranks: nil) }
@@ -45,26 +39,36 @@ struct Projector {
     profiles = outputs.map { $0.ranks == nil ? $0.evaluator.profile : .unknown }
   }
 
-  func apply(to batch: Batch) throws -> Batch { try project(batch, rows: select(from: batch)) }
-
-  /// The rows that pass, or `nil` for all.
-  func select(from batch: Batch) throws -> Rows? {
-    try filter?.selectRows(batch).nilIfAll(of: batch)
+  /// The same for rows that these statistics describe, with less to do.
+  func simplified(given statistics: (Int) -> ColumnStatistics?) -> Projector {
+    var simplified = self
+    simplified.filter = filter?.simplified(given: statistics)
+    for place in outputs.indices {
+      simplified.outputs[place].evaluator = outputs[place].evaluator.simplified(given: statistics)
+    }
+    return simplified
   }
 
-  func project(_ batch: Batch, rows: Rows?) throws -> Batch {
-    let used = batch.selecting(keptColumns)
-    let passed = rows.map(used.gathered) ?? used
+  func apply(to batch: Batch) throws -> Batch {
+    let batch = LazyBatch(batch)
+    return try project(batch, rows: select(from: batch))
+  }
+
+  /// The rows that pass, or `nil` for all.
+  func select(from batch: LazyBatch) throws -> Rows? {
+    guard let filter, !filter.selectsAllRows else { return nil }
+    let rows = try filter.selectRows(batch)
+    return rows.count == batch.rowCount ? nil : rows
+  }
+
+  func project(_ batch: LazyBatch, rows: Rows?) throws -> Batch {
+    let passed = rows.map(batch.gathered) ?? batch
     let vectors = try outputs.map { output in
       let vector = try output.evaluator.evaluate(passed)
       return output.ranks?.ranks(of: vector) ?? vector
     }
     return Batch(vectors, rowCount: passed.rowCount)
   }
-}
-
-extension Rows {
-  fileprivate func nilIfAll(of batch: Batch) -> Rows? { count == batch.rowCount ? nil : self }
 }
 
 /// The columns that some expressions use, numbered anew from zero.

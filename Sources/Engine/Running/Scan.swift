@@ -11,6 +11,8 @@ struct Scan {
   let segments: [Int]
   let projector: Projector
   private let rowCounts: [Int]
+  /// For each of `columns`, for each segment of the table.
+  private let statistics: [[ColumnStatistics]]
   /// A segment that is read twice counts once.
   private let readSegments = Locked(Set<Int>())
 
@@ -23,12 +25,13 @@ struct Scan {
       filter?.mayBeTrue { statistics[$0][segment] } ?? true
     }
     let inputs = try zip(used.columns, statistics).map { column, statistics in
-      ColumnProfile(
-        ColumnStatistics(joining: segments.lazy.map { statistics[$0] }),
-        dictionary: try table.dictionary(ofColumn: column))
+      var profile = ColumnProfile(ColumnStatistics(joining: segments.lazy.map { statistics[$0] }))
+      profile.dictionary = try table.dictionary(ofColumn: column)
+      return profile
     }
     self.table = table
     self.segments = segments
+    self.statistics = statistics
     columns = used.columns
     rowCounts = segments.map { allRowCounts[$0] }
     projector = try Projector(
@@ -61,35 +64,29 @@ struct Scan {
 
   /// The rows of one of `segments` that pass the filter.
   func passingRows(_ index: Int) throws -> Rows {
-    let vectors = try columns.map {
-      try table.cursor(column: $0, segment: segments[index]).next(rowCounts[index])
-    }
-    return try projector.select(from: Batch(vectors, rowCount: rowCounts[index]))
-      ?? Rows(0..<rowCounts[index])
+    let batch = reader(index).batch(0..<rowCounts[index])
+    return try simplifiedProjector(index).select(from: batch) ?? Rows(0..<rowCounts[index])
+  }
+
+  private func reader(_ index: Int) -> SegmentReader {
+    SegmentReader(table, columns: columns, segment: segments[index])
+  }
+
+  private func simplifiedProjector(_ index: Int) -> Projector {
+    projector.simplified { statistics[$0][segments[index]] }
   }
 
   private func read(_ index: Int, batchRows: Int, job: Job, body: (Batch) throws -> Void) throws {
-    let cursors = try columns.map { try table.cursor(column: $0, segment: segments[index]) }
+    let (reader, projector) = (reader(index), simplifiedProjector(index))
     for rows in (0..<rowCounts[index]).split(every: batchRows) {
-      let batch = try projector.apply(
-        to: Batch(cursors.map { try $0.next(rows.count) }, rowCount: rows.count))
-      if batch.rowCount > 0 { try body(batch) }
+      let batch = reader.batch(rows)
+      let passing = try projector.select(from: batch)
+      if passing?.isEmpty != true { try body(projector.project(batch, rows: passing)) }
     }
     let readCount = readSegments.withLock { read in
       read.insert(index)
       return read.count
     }
     job.progress("scanning", readCount, segments.count)
-  }
-}
-
-extension ColumnProfile {
-  fileprivate init(_ statistics: ColumnStatistics, dictionary: StringDictionary?) {
-    self.init(dictionary: dictionary, hasNulls: statistics.nullCount > 0)
-    if case (.integer(let least)?, .integer(let greatest)?) = (
-      statistics.bounds?.lowerBound, statistics.bounds?.upperBound
-    ) {
-      integerRange = least...greatest
-    }
   }
 }

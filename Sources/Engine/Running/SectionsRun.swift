@@ -22,8 +22,8 @@ struct SectionsRun: QueryRun {
     let judge = try grouped.projector(having: query.having, projection: projection)
     request.orderTypes = judge.types
     request.judge = { groups in
-      let kept = try judge.select(from: groups)
-      return (kept, try judge.project(groups, rows: kept).columns)
+      let kept = try judge.select(from: LazyBatch(groups))
+      return (kept, try judge.project(LazyBatch(groups), rows: kept).columns)
     }
   }
 

@@ -24,6 +24,7 @@ extension Expression {
     case .column(let index): profile = column(index)
     case .constant(let constant): return ColumnProfile(of: constant.vector)
     case .lookUp(let results): return results.profile
+    case .ask(let answers): return answers.profile
     case .previous: return previous
     case .sequence: return arguments.reduce(previous) { $1.profile(previous: $0, given: column) }
     default: profile = self.profile(from: arguments.map { $0.profile(previous: previous, given: column) })

@@ -21,6 +21,10 @@ extension Expression {
     outcomes(previous: .unknown, given: statistics).mayBeTrue
   }
 
+  func mayBeFalse(given statistics: (Int) -> ColumnStatistics?) -> Bool {
+    outcomes(previous: .unknown, given: statistics).mayBeFalse
+  }
+
   private func outcomes(previous: ColumnProfile, given statistics: (Int) -> ColumnStatistics?) -> Outcomes {
     func outcomes(of operand: Expression) -> Outcomes {
       operand.outcomes(previous: previous, given: statistics)
@@ -56,7 +60,7 @@ extension Expression {
 }
 
 extension ColumnProfile {
-  fileprivate init(_ statistics: ColumnStatistics) {
+  package init(_ statistics: ColumnStatistics) {
     self.init(hasNulls: statistics.nullCount > 0)
     if case .integer(let low) = statistics.bounds?.lowerBound,
       case .integer(let high) = statistics.bounds?.upperBound

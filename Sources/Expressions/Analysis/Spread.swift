@@ -63,7 +63,8 @@ struct Spread: Equatable {
 
   /// A remainder has the sign of what is divided, and is smaller than the divisor.
   func remainder(dividingBy other: Spread) -> Spread? {
-    let largest = max(0, Int128(max(other.low.magnitude, other.high.magnitude)) - 1)
+    guard !other.range.contains(0) else { return nil }
+    let largest = Int128(max(other.low.magnitude, other.high.magnitude)) - 1
     return Spread(between: max(-largest, Int128(min(low, 0))), and: min(largest, Int128(max(high, 0))))
   }
 

@@ -11,7 +11,7 @@ extension Expression {
     case .and, .or: return try rows(whereAnyIs: wanted, in: frame)
     case .within(let range) where wanted:
       return try arguments[0].values(in: frame).expanded(to: frame.count).rows(in: range)
-    case .lookUp(let results): return results.rows(where: wanted, for: try arguments[0].values(in: frame))
+    case .ask(let answers): return try answers.rows(where: wanted, for: arguments[0].values(in: frame).codes)
     case .call(let function):
       if let answers = try function.flags(where: wanted, of: { try argumentValues(in: frame) }) {
         return answers.count == frame.count ? answers.flaggedRows : Rows(0..<Int(answers[0]) * frame.count)

@@ -5,7 +5,7 @@ extension Expression {
   /// The value for each row of a frame that has some, or one value that stands for all.
   func values(in frame: Frame) throws -> Vector {
     switch operation {
-    case .column(let index): frame.column(index)
+    case .column(let index): try frame.column(index)
     case .constant(let constant): constant.vector
     case .previous: frame.previous!
     case .sequence: try arguments.last!.values(in: frameOfLastStep(from: frame))
@@ -20,7 +20,8 @@ extension Expression {
     case .choice: try choose(in: frame)
     case .coalesce: try coalesce(in: frame)
     case .call(let function): try function.values(of: argumentValues(in: frame), type: type, at: place)
-    case .lookUp(let results): results.values(for: try arguments[0].values(in: frame))
+    case .lookUp(let results): results.values.gathered(try arguments[0].values(in: frame).codes)
+    case .ask(let answers): try answers.values(for: arguments[0].values(in: frame).codes)
     }
   }
 

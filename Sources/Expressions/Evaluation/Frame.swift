@@ -3,17 +3,20 @@ import Primitives
 
 /// The rows of a batch that an expression is computed for. Columns are gathered only when read.
 struct Frame {
-  private let batch: Batch
+  private let batch: LazyBatch
   /// `nil` for all.
   private var selection: Rows?
   /// The value of the step before, inside a sequence.
   var previous: Vector?
 
-  init(_ batch: Batch) { self.batch = batch }
+  init(_ batch: LazyBatch) { self.batch = batch }
 
   var count: Int { selection?.count ?? batch.rowCount }
 
-  func column(_ index: Int) -> Vector { selection.map(batch.columns[index].gathered) ?? batch.columns[index] }
+  func column(_ index: Int) throws -> Vector {
+    let all = try batch.column(index)
+    return selection.map(all.gathered) ?? all
+  }
 
   /// Some of this frame's rows, given in rising order.
   func narrowed(to rows: Rows) -> Frame {

@@ -73,6 +73,10 @@ func combine<Element, Result>(
 extension Vector {
   /// A vector of one row, repeated; any other as it is.
   func expanded(to rowCount: Int) -> Vector {
-    count == rowCount ? self : gathered(Rows(repeating: 0, count: rowCount))
+    guard count != rowCount else { return self }
+    guard case .integers(let value) = values, validity == nil else {
+      return gathered(Rows(repeating: 0, count: rowCount))
+    }
+    return Vector(type, .integers(Buffer(repeating: value[0], count: rowCount)))
   }
 }

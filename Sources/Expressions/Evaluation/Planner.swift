@@ -8,15 +8,16 @@ struct Planner {
 
   func plan(_ expression: Expression) throws -> Expression {
     guard !expression.arguments.isEmpty else { return expression }
-    if let lookUp = try lookUp(for: expression) { return lookUp }
+    // A negation costs nothing when rows are selected, and would hide a plain search.
+    if expression.operation != .not, let lookUp = try lookUp(for: expression) { return lookUp }
     guard expression.operation == .and || expression.operation == .or else {
       return expression.with(try expression.arguments.map(plan))
     }
     var operands = Self.operands(of: expression)
     if expression.operation == .and { operands = Self.mergingRanges(operands) }
     operands = try operands.map(plan)
-    // What cannot fail goes first, so that it guards the rest wherever it was written.
-    operands = operands.filter { !$0.canFail } + operands.filter(\.canFail)
+    // What cannot fail goes first, so that it guards the rest wherever it was written. Of that, the cheapest.
+    operands = operands.filter { !$0.canFail }.sorted { $0.cost < $1.cost } + operands.filter(\.canFail)
     return operands.count == 1 ? operands[0] : expression.with(operands)
   }
 
@@ -26,12 +27,15 @@ struct Planner {
     guard expression.columns.count == 1, !expression.readsPrevious,
       let dictionary = columns[expression.columns[0]].dictionary, let column = Self.columnRead(by: expression)
     else { return nil }
+    let entries = EntryExpression(
+      body: expression.renumbered { _ in 0 }, columnType: column.type, dictionary: dictionary,
+      hasNulls: columns[expression.columns[0]].hasNulls)
     do {
-      let results = try DictionaryResults(
-        of: expression, entries: dictionary, as: column.type,
-        hasNulls: columns[expression.columns[0]].hasNulls,
-        workers: workers)
-      return Expression(.lookUp(results), [column], type: expression.type)
+      let operation: Expression.Operation =
+        expression.type == .bool
+        ? .ask(try DictionaryAnswers(of: entries, workers: workers))
+        : .lookUp(try DictionaryResults(of: entries, workers: workers))
+      return Expression(operation, [column], type: expression.type)
     } catch {
       guard expression.canFail, (error as? SheafError)?.kind != .cancelled else { throw error }
       return nil
@@ -73,6 +77,18 @@ struct Planner {
 }
 
 extension Expression {
+  /// A rough guess at the work for each row, in passes over a column of numbers.
+  fileprivate var cost: Int {
+    let own =
+      switch operation {
+      case .column, .constant, .previous, .not: 0
+      case .ask: 4
+      case .call: arguments.contains { $0.type.representation == .string } ? 20 : 1
+      default: 1
+      }
+    return arguments.reduce(own) { $0 + $1.cost }
+  }
+
   /// If every result is one of some constant strings, the same with those coded in a dictionary.
   var withCodedConstants: Expression {
     guard type.representation == .string, let values = constantResults else { return self }

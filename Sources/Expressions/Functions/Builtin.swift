@@ -40,7 +40,10 @@ struct Builtin: Sendable {
   ]
 
   /// The names that can be typed before a bracket.
-  static var functionNames: [String] { all.keys.filter { $0.first!.isLetter && !$0.contains(" ") }.sorted() }
+  static var functionNames: [String] {
+    let operators = ["and", "or", "not", "in", "between", "like", "ilike"]
+    return all.keys.filter { $0.first!.isLetter && !$0.contains(" ") && !operators.contains($0) }.sorted()
+  }
 
   static func named(_ name: String) -> (name: String, builtin: Builtin)? {
     let name = synonyms[name] ?? name

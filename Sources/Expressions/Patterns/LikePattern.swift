@@ -42,8 +42,14 @@ struct LikePattern: Sendable {
 
   var function: Function {
     let parameters = (0..<segments.count).map { Value.string(Array(segments[$0])) }
-    return .test(
+    var function = Function.test(
       "like", parameters, outcomes: { outcomes(within: $0) }, flags: { flags(for: $0.stringArray(0)) })
+    function.needle = isBareSearch ? Array(segments[1]) : nil
+    return function
+  }
+
+  private var isBareSearch: Bool {
+    segments.count == 3 && segments[0].isEmpty && segments[2].isEmpty && !hasAnyScalar
   }
 
   func matches(_ text: Bytes) -> Bool {
@@ -66,9 +72,7 @@ struct LikePattern: Sendable {
     // One search runs over the bytes of all rows, and so skips most without a look at their bounds.
     let flags = Buffer<UInt8>(repeating: 0, count: texts.count)
     let (needle, offsets) = (segments[1], texts.offsets)
-    let (all, isSettledByNeedle) = (
-      texts.bytes.elements.part(0..<offsets[texts.count]), segments.count == 3 && segments[2].isEmpty
-    )
+    let (all, isSettledByNeedle) = (texts.bytes.elements.part(0..<offsets[texts.count]), isBareSearch)
     var row = 0
     while row < texts.count, let distance = all.part(from: offsets[row]).find(needle) {
       let place = offsets[row] &+ distance

@@ -87,7 +87,7 @@ extension Parser {
     } else if ["null", "true", "false"].contains(current.key) {
       test = try term(.call("is " + advance().key), [left], at: span)
     } else {
-      throw unexpected("null, true, false or \"distinct from\"")
+      throw unexpected("null, true, false or \"distinct from\"", cure: "")
     }
     return isNegated ? try term(.call("not"), [test], at: span) : test
   }
@@ -108,7 +108,7 @@ extension Parser {
       operands.append(try expression(above: .membership))
       if take("escape") { operands.append(try expression(above: .membership)) }
     } else {
-      throw unexpected("in, between, like or ilike")
+      throw unexpected("in, between, like or ilike", cure: "")
     }
     let test = try term(.call(word.key), operands, at: word.span)
     return isNegated ? try term(.call("not"), [test], at: word.span) : test

@@ -34,13 +34,13 @@ struct Parser {
   }
 
   func expectEnd(_ alternatives: String) throws {
-    guard current.kind != .end else { return }
-    let followsWord = current.kind == .word && position > 0 && tokens[position - 1].kind == .word
-    throw unexpected(alternatives, cure: followsWord ? "; a name with spaces needs \"double quotes\"" : "")
+    guard current.kind == .end else { throw unexpected(alternatives) }
   }
 
-  func unexpected(_ wanted: String, cure: String = "") -> SheafError {
+  func unexpected(_ wanted: String, cure: String? = nil) -> SheafError {
     let found = current.kind == .end ? "at the end" : "here"
+    let followsWord = current.kind == .word && position > 0 && tokens[position - 1].kind == .word
+    let cure = cure ?? (followsWord ? "; a name with spaces needs \"double quotes\"" : "")
     return place.at(current.span).error("expected \(wanted) \(found)\(cure)")
   }
 

@@ -24,28 +24,17 @@ package struct Syntax: Sendable {
     root.forEachName { name, _ in if seen.insert(Array(name.utf8)).inserted { names.append(name) } }
     return names
   }
-
-  /// Throws what binding would for a name that is not among `names`.
-  package func checkColumns(among names: [String]) throws {
-    try root.forEachName { name, term in
-      if names.indexOfColumn(name) == nil { throw missingColumn(name, at: term, among: names) }
-    }
-  }
-
-  func missingColumn(_ name: String, at term: Term, among names: [String]) -> SheafError {
-    var message = names.describeMissingColumn(name)
-    if term.kind == .name(name, isQuoted: true) {
-      message += " (use 'single quotes' for text)"
-    } else if let whole = names.first(where: { place.source[term.span.lowerBound...].starts(with: $0.utf8) }),
-      whole.utf8.count > term.span.count
-    {
-      message = "there is no column \"\(name)\"; write \"\(whole)\" with its double quotes"
-    }
-    return place.at(term.span).error(message)
-  }
 }
 
 extension Syntax {
+  /// The expression that is just this column, whatever characters its name has.
+  package init(column name: String) {
+    let span = 0..<name.utf8.count
+    self.init(
+      root: Term(.name(name, isQuoted: true), at: span),
+      place: Place(origin: "*", source: Array(name.utf8), span: span))
+  }
+
   /// `origin` says in errors where the text came from, such as `--where`.
   package init(parsing text: String, origin: String) throws {
     var parser = try Parser(text, origin: origin)

@@ -45,7 +45,9 @@ extension Expression {
     {
       return number
     }
-    throw mismatch("\(user) needs a number", cure: "convert it with cast(... as float)")
+    throw mismatch(
+      "\(user) needs a number",
+      cure: type.isTime ? "epoch(...) gives its seconds since 1970" : "convert it with cast(... as float)")
   }
 
   func asFloat(for user: String) throws -> Expression { try asNumber(for: user).cast(to: .float) }
@@ -69,7 +71,10 @@ extension Expression {
   func asTime(for user: String) throws -> Expression {
     if type.isTime { return self }
     if isUntypedLiteral { return try coerced(to: .timestamp) }
-    throw mismatch("\(user) needs a date or a timestamp", cure: "convert it with cast or strptime")
+    throw mismatch(
+      "\(user) needs a date or a timestamp",
+      cure: type.isNumeric ? "to_timestamp(...) reads seconds since 1970" : "convert it with cast or strptime"
+    )
   }
 
   func mismatch(_ need: String, cure: String) -> SheafError {
@@ -93,7 +98,12 @@ extension Expression {
       else {
         let reason = values.lazy.compactMap(\.reasonForText).first
         let cure =
-          common == .text || value.type == .text ? "put text in 'single quotes', or use cast" : "use cast"
+          switch (common, value.type) {
+          case (.text, _), (_, .text): "put text in 'single quotes', or use cast"
+          case (let one, let other) where one.isTime || other.isTime:
+            "put a date in quotes, as in '2026-01-31'"
+          default: "use cast"
+          }
         throw SheafError.usage("\(user) cannot mix \(common) and \(value.type); \(reason ?? cure)")
       }
       common = wider

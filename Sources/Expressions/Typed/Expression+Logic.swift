@@ -66,7 +66,7 @@ extension Expression {
   ) rethrows -> Expression {
     let result = try body(.column(0, type: left.type), .column(1, type: right.type))
     return custom(name, of: [left, right], type: result.type) { vectors in
-      try result.values(in: Frame(Batch(vectors, rowCount: vectors[0].count)))
+      try result.values(in: Frame(LazyBatch(rowCount: vectors[0].count) { vectors[$0] }))
     }
   }
 

@@ -18,6 +18,8 @@ package struct Expression: Sendable {
     case call(Function)
     /// What an expression gives for each entry of its one column's dictionary.
     case lookUp(DictionaryResults)
+    /// The same for a condition.
+    case ask(DictionaryAnswers)
   }
 
   package let type: DataType
@@ -97,7 +99,9 @@ package struct Expression: Sendable {
     return .constant(value, type: type)
   }
 
-  func valueOfConstants() throws -> Value { try values(in: Frame(Batch([], rowCount: 1))).value(at: 0) }
+  func valueOfConstants() throws -> Value {
+    try values(in: Frame(LazyBatch(Batch([], rowCount: 1)))).value(at: 0)
+  }
 
   /// Lets `body` use this value many times while it is computed once.
   func shared(_ body: (Expression) throws -> Expression) rethrows -> Expression {

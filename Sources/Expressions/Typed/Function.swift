@@ -25,11 +25,13 @@ struct Function: Sendable {
   var failure: Explanation?
   /// Whether rows that the kernel rejects become null.
   var failureIsNull = false
-  /// The integers that it can give, from those that its arguments can hold.
+  /// The integers that it can give, from those that its arguments can hold. `nil` if any of those could fail.
   var spread: SpreadRule?
   /// For a test: whether it could be true, and whether false, for some values of a bare column
   /// within these bounds.
   var outcomes: (@Sendable (ClosedRange<Value>) -> Outcomes)?
+  /// For a test that asks no more than whether some text has these bytes in it.
+  var needle: [UInt8]?
 
   var isNullForNull: Bool { if case .vectors = kernel { false } else { true } }
 

@@ -30,10 +30,18 @@ struct PartFiles {
   }
 
   func dictionary(_ record: DictionaryRecord) -> StringDictionary {
-    StringDictionary(count: record.entryCount) { block in
-      guard !record.blocks.isEmpty else { return StringArray(count: 1) { _ in Bytes(start: nil, count: 0) } }
-      let count = DictionaryRecord.codes(inBlock: block, entryCount: record.entryCount).count
-      return try vector(at: record.blocks[block], type: .binary, rowCount: count).strings()
+    guard !record.blocks.isEmpty else {
+      return StringDictionary(StringArray(count: 1) { _ in Bytes(start: nil, count: 0) })
+    }
+    @Sendable func entryCount(_ block: Int) -> Int {
+      DictionaryRecord.codes(inBlock: block, entryCount: record.entryCount).count
+    }
+    return StringDictionary(count: record.entryCount) { block in
+      try vector(at: record.blocks[block], type: .binary, rowCount: entryCount(block)).strings()
+    } search: { block, needle in
+      try blaming(name(of: record.blocks[block])) {
+        try VectorDecoder.search(read(record.blocks[block]), entryCount: entryCount(block), for: needle)
+      }
     }
   }
 }

@@ -11,13 +11,15 @@ final class DictionaryBuilder {
   private static let greatestDistinctShare = 0.97
   /// Leaves codes, and the interner's slots, well within 32 bits.
   private static let mostEntries = 1 << 30
+  /// Blocks that are compressed alike: enough to repay the study of their text, few enough to follow its drift.
+  private static let blocksPerRun = 32
 
   private var interner = StringInterner(reservingNull: true)
   /// What is on file, apart from `closingBlocks`.
   private var record = DictionaryRecord()
   private var parts: PartFiles?
   /// The last entries of a dictionary that was closed, so that its interner could go at once.
-  private var closingBlocks: (first: Int, blocks: [EncodedBlock])?
+  private var closingBlocks: (first: Int, runs: [[EncodedBlock]])?
   private let isClosed = Atomic(false)
 
   var isOpen: Bool { !isClosed.load(ordering: .relaxed) }
@@ -54,11 +56,10 @@ final class DictionaryBuilder {
   /// Writes the new entries, and with them the block that was not full.
   func finish(to part: PartWriter, using encoder: VectorEncoder, workers: Workers) throws -> DictionaryRecord
   {
-    let (first, blocks) =
-      closingBlocks.map { ($0.first, Pieces($0.blocks)) } ?? unwrittenBlocks(using: encoder)
-    let isLong = interner.count - record.entryCount > 4 * StringDictionary.entriesPerBlock
+    let (first, runs) = closingBlocks.map { ($0.first, Pieces($0.runs)) } ?? unwrittenBlocks(using: encoder)
+    let isLong = interner.count - record.entryCount > Self.blocksPerRun * StringDictionary.entriesPerBlock
     record.blocks.removeSubrange(first...)
-    try (isLong ? workers : Workers(count: 1)).run(blocks) { record.blocks.append(try part.add($0)) }
+    try (isLong ? workers : Workers(count: 1)).run(runs) { record.blocks += try $0.map(part.add) }
     record.entryCount = max(record.entryCount, interner.count)
     (closingBlocks, parts) = (nil, nil)
     return record
@@ -81,22 +82,25 @@ final class DictionaryBuilder {
   }
 
   private func close(using encoder: VectorEncoder) throws {
-    let (first, blocks) = unwrittenBlocks(using: encoder)
-    closingBlocks = (first, try Workers(count: 1).collect(blocks))
+    let (first, runs) = unwrittenBlocks(using: encoder)
+    closingBlocks = (first, try Workers(count: 1).collect(runs))
     record.entryCount = max(record.entryCount, interner.count)
     record.isOpen = false
     isClosed.store(true, ordering: .relaxed)
     interner = StringInterner(reservingNull: true)
   }
 
-  private func unwrittenBlocks(using encoder: VectorEncoder) -> (first: Int, blocks: Pieces<EncodedBlock>) {
+  private func unwrittenBlocks(using encoder: VectorEncoder) -> (first: Int, runs: Pieces<[EncodedBlock]>) {
     guard interner.count > record.entryCount else { return (record.blocks.count, Pieces([])) }
     let entries = interner.strings
     let first = record.entryCount / StringDictionary.entriesPerBlock
-    let blocks = Pieces(count: DictionaryRecord.blockCount(entryCount: entries.count) - first) { index in
-      let codes = DictionaryRecord.codes(inBlock: first + index, entryCount: entries.count)
-      return EncodedBlock(encoder.encode(Vector(.binary, .strings(entries.slice(codes)))))
-    }
-    return (first, blocks)
+    let blockSize = StringDictionary.entriesPerBlock
+    let runs = (first * blockSize..<entries.count).split(every: Self.blocksPerRun * blockSize)
+    return (
+      first,
+      Pieces(runs).map {
+        encoder.encode(entries: entries.slice($0), blockSize: blockSize).map { EncodedBlock($0) }
+      }
+    )
   }
 }

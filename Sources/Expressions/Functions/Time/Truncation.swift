@@ -60,6 +60,9 @@ private struct Truncation {
     if let divisor = evenLength, let offset = (isShort ? near.zone : zone).fixedOffset {
       let first =
         range.lowerBound - (range.lowerBound + offset + lead).flooredDivision(by: divisor.value).remainder
+      if range.upperBound - first < divisor.value {
+        return Outcome(values: .integers(Buffer(repeating: first, count: times.count)))
+      }
       return Outcome(
         values: .integers(times.mapped { first &+ divisor.quotient(of: $0 &- first) &* divisor.value }))
     }

@@ -1,0 +1,39 @@
+import Synchronization
+
+/// Numbered tasks, each of which is done once, by the first thread that needs it.
+package final class SharedTasks: Sendable {
+  private enum State { case open, busy, done }
+
+  private let states: Locked<[State]>
+  private let openCount: Atomic<Int>
+
+  package init(count: Int) {
+    states = Locked(Array(repeating: .open, count: count))
+    openCount = Atomic(count)
+  }
+
+  package var areAllDone: Bool { openCount.load(ordering: .acquiring) == 0 }
+
+  /// Returns when all of `needed` are done. Threads that need the same tasks share them out. A task that
+  /// throws is left for the next thread to try.
+  package func complete(_ needed: [Int], by task: (Int) throws -> Void) throws {
+    let pending = states.withLock { states in needed.filter { states[$0] != .done } }
+    for waits in [false, true] {
+      for number in pending where claim(number, waiting: waits) {
+        var outcome = State.open
+        defer { states.withLock { $0[number] = outcome } }
+        try task(number)
+        outcome = .done
+        openCount.subtract(1, ordering: .releasing)
+      }
+    }
+  }
+
+  private func claim(_ number: Int, waiting: Bool) -> Bool {
+    states.withLock(when: { !waiting || $0[number] != .busy }) { states in
+      guard states[number] == .open else { return false }
+      states[number] = .busy
+      return true
+    }
+  }
+}

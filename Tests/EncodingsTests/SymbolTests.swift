@@ -1,0 +1,83 @@
+import Columns
+import Encodings
+import Primitives
+import TestSupport
+import Testing
+
+/// Enough strings for symbols, made of a few words that overlap each other, and some empty.
+private func entries(seed: Int) -> [[UInt8]] {
+  var random = SeededRandom(seed: seed)
+  let words = [
+    "a", "aa", "ab", "aab/", "\0", "żółw", "東京", "0123456789abcdef", "/a/path/longer/than/a/symbol/",
+  ]
+  return (0..<1500).map { _ in
+    (0..<random.int(0...6)).flatMap { _ in
+      Array((random.pick(words) + "\(random.int(0...999))".prefix(random.int(0...3))).utf8)
+    }
+  }
+}
+
+private func blocks(of entries: [[UInt8]], size: Int) throws -> [Buffer<UInt8>] {
+  VectorEncoder().encode(
+    entries: try Vector(.binary, of: entries.map(Value.string)).strings(), blockSize: size)
+}
+
+private func search(_ block: Buffer<UInt8>, count: Int, for needle: [UInt8]) throws -> [UInt8]? {
+  try needle.withUnsafeBufferPointer { try VectorDecoder.search(block, entryCount: count, for: $0) }.map(
+    Array.init)
+}
+
+@Test(arguments: 0..<4)
+func symbolsAreUnpackedAndSearchedLikePlainText(seed: Int) throws {
+  var random = SeededRandom(seed: seed)
+  let entries = entries(seed: seed)
+  for (block, rows) in zip(try blocks(of: entries, size: 400), entries.indices.split(every: 400)) {
+    let decoder = try VectorDecoder(block, type: .binary)
+    #expect(decoder.encodingNames == ["symbols"])
+    #expect(try decoder.rest().allValues() == entries[rows].map(Value.string))
+    // A needle may be cut from across two entries, where it must not be found.
+    let text = Array(entries[rows].joined())
+    for length in [1, 2, 3, 7, 17, 47, 48] {
+      let needle = Array(text[random.int(0...text.count - length)...].prefix(length))
+      let expected = entries[rows].map { entry in entry.indices.contains { entry[$0...].starts(with: needle) }
+      }
+      #expect(try search(block, count: rows.count, for: needle) == expected.map { $0 ? 1 : 0 })
+    }
+    for length in [0, 49] {
+      #expect(try search(block, count: rows.count, for: Array(text.prefix(length))) == nil)
+    }
+  }
+}
+
+@Test func symbolsAreUsedOnlyWhereTheyPay() throws {
+  var random = SeededRandom(seed: 1)
+  func encoding(count: Int, _ entry: (Int) -> [UInt8]) throws -> [String] {
+    try VectorDecoder(blocks(of: (0..<count).map(entry), size: count)[0], type: .binary).encodingNames
+  }
+  let noise = (0..<600).map { _ in UInt8(random.int(0...255)) }
+  #expect(try encoding(count: 100) { Array("page number \($0)".utf8) } == ["zstd"])
+  #expect(try encoding(count: 100) { noise + [UInt8($0)] } == ["zstd"])
+  #expect(try encoding(count: 100) { _ in noise.map { _ in UInt8(random.int(0...255)) } } == ["plain"])
+}
+
+/// The example in docs/format.md.
+@Test func symbolsKeepTheirFormat() throws {
+  let bytes: [UInt8] = [6, 2, 1, 8, 1, 1, 1, 2, 1, 2, 1, 1, 1, 3, 0x61, 0x62, 0x63, 5, 0, 1, 0, 0, 0]
+  #expect(try VectorDecoder(Buffer(bytes), type: .text).rest().allValues() == ["abcab", "abab"])
+  #expect(try search(Buffer(bytes), count: 2, for: Array("ba".utf8)) == [0, 1])
+}
+
+@Test func damagedSymbolsAreRefusedOrReadAlikeBothWays() throws {
+  var random = SeededRandom(seed: 2)
+  let block = try blocks(of: entries(seed: 2), size: 40)[0]
+  var refusedCount = 0
+  for _ in 0..<300 {
+    let damaged = Buffer(block)
+    damaged[random.int(2...block.count - 1)] = UInt8(random.int(0...255))
+    let found = try? search(damaged, count: 40, for: [0x61])
+    let strings = try? VectorDecoder(damaged, type: .binary).rest().strings()
+    #expect(found == strings.map { strings in (0..<40).map { strings[$0].contains(0x61) ? 1 : 0 } })
+    refusedCount += found == nil ? 1 : 0
+  }
+  #expect(refusedCount > 30)
+}
