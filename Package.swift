@@ -7,6 +7,8 @@ let package = Package(
   products: [
     .executable(name: "sheaf", targets: ["SheafCommand"]),
     .library(name: "SheafC", type: .static, targets: ["SheafC"]),
+    .library(name: "Sheaf", targets: ["Sheaf"]),
+    .library(name: "SheafFiles", targets: ["SheafFiles"]),
   ],
   targets: [
     // Fixtures and benchmarks.
@@ -42,6 +44,10 @@ let package = Package(
     .target(name: "Engine", dependencies: ["Expressions", "Grouping", "Storage"]),
     .testTarget(name: "GroupingTests", dependencies: ["Grouping", "TestSupport"]),
     .testTarget(name: "EngineTests", dependencies: ["Engine", "TestSupport"]),
+
+    // The libraries.
+    .target(name: "Sheaf", dependencies: ["Engine", "Storage"]),
+    .target(name: "SheafFiles", dependencies: ["Sheaf", "Driver"]),
 
     // Reading files.
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),

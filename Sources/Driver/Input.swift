@@ -16,14 +16,16 @@ package enum Input {
     job: Job
   ) throws {
     if paths.count == 1, Store.exists(at: paths[0]) {
-      self = .store(try Store(path: paths[0]).snapshot())
+      self = .store(try Store(path: paths[0]).snapshot().withoutHiddenColumns)
       return
     }
     if paths.contains("-") { try outputs.checkThatNone(is: "-") }
     self = .rows(
       try openSources(paths, given: given, options: options, job: job) { path in
         try outputs.checkThatNone(is: path)
-        if Store.exists(at: path) { return TableSource(table: try Store(path: path).snapshot()) }
+        if Store.exists(at: path) {
+          return TableSource(table: try Store(path: path).snapshot().withoutHiddenColumns)
+        }
         return ParquetSource.recognizes(path: path) ? try ParquetSource(path: path) : nil
       })
   }

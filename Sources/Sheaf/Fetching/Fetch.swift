@@ -1,0 +1,99 @@
+import Columns
+import Engine
+import Expressions
+import Foundation
+import Primitives
+
+/// One fetch from one version of a store: filter, then window, then order or sections.
+struct Fetch<Model: PersistentModel> {
+  let descriptor: FetchDescriptor<Model>
+  let layout: ModelLayout<Model>
+  let table: ModelTable
+  let job: Job
+
+  init(_ descriptor: FetchDescriptor<Model>, layout: ModelLayout<Model>, table: ModelTable, job: Job) throws {
+    guard min(descriptor.fetchLimit ?? 0, descriptor.fetchOffset ?? 0) >= 0 else {
+      throw SheafError.usage("fetchLimit and fetchOffset cannot be negative; use nil for none")
+    }
+    try job.workers.checkCancellation()
+    (self.descriptor, self.layout, self.table, self.job) = (descriptor, layout, table, job)
+  }
+
+  func count() throws -> Int { window(among: try matches().rowCount).count }
+
+  func rowIDs() throws -> [RowID] {
+    let listing = try listing()
+    let pages = listing.pages
+    try job.workers.forEach(pages.selection.sources.count) { try pages.load([pages.propertyCount], ofSegment: $0) }
+    return listing.arrangement.members.map(pages.rowID)
+  }
+
+  func models() throws -> (models: [Model], listing: Listing) {
+    let listing = try listing()
+    let (pages, members) = (listing.pages, listing.arrangement.members)
+    try pages.loadAll(using: job.workers)
+    var models = [Model](repeating: layout.template, count: members.count)
+    let cuts = members.indices.split(every: maximumSegmentRows)
+    try models.withUnsafeMutableBufferPointer { [workers = job.workers] buffer in
+      let models = buffer
+      try workers.forEach(cuts.count) { cut in
+        for place in cuts[cut] { listing.fill(&models[place], fromPlace: place) }
+      }
+    }
+    return (models, listing)
+  }
+
+  func sections<Key>(by key: SectionKey<Key, Model>) throws -> SectionedResults<Key, Model> {
+    let pages = Pages(try selection())
+    var selection = pages.selection
+    let sort = try orderings(of: pages, addingTo: &selection)
+    let keys: [Expression]
+    let keyAt: (Position) -> Key
+    if let lowered = try key.lowered(layout) {
+      keys = lowered
+      keyAt = { [columns = lowered.flatMap(\.columns), template = layout.template] position in
+        var model = template
+        pages.fill(&model, from: position, columns: columns)
+        return key.value(model)
+      }
+    } else {
+      let distinct = try distinctValues(in: pages, columns: Array(layout.properties.indices), key.value)
+      keys = [selection.add(distinct.numbers)]
+      keyAt = { distinct.values[Int(distinct.numbers[$0.segment][$0.row])] }
+    }
+    try pages.check(using: job.workers)
+    let listing = Listing(pages, try selection.sections(by: keys, sort: sort, job: job))
+    return SectionedResults(key, contents: SectionContents(listing, layout: layout, keyAt: keyAt))
+  }
+
+  private func matches() throws -> Selection {
+    let rows = try descriptor.predicate.map { try table.rows(matching: layout.condition(for: $0), job: job) }
+    return try Selection(table, rows: rows ?? table.segmentRowCounts.map { _ in nil })
+  }
+
+  private func window(among rowCount: Int) -> Range<Int> {
+    (0..<rowCount).dropFirst(descriptor.fetchOffset ?? 0).prefix(descriptor.fetchLimit ?? rowCount)
+  }
+
+  /// The matches that lie in the window, still in the store's order.
+  private func selection() throws -> Selection {
+    let matches = try matches()
+    let window = window(among: matches.rowCount)
+    guard window.count < matches.rowCount else { return matches }
+    var ranked = matches
+    let sort = try orderings(of: Pages(matches), addingTo: &ranked)
+    let positions = Rows(try ranked.sorted(by: sort, window: window, job: job).members.sorted())
+    let kept = matches.sources.indices.map { segment in
+      let range = positions.partitionPoint { $0.segment >= segment }..<positions.partitionPoint { $0.segment > segment }
+      return positions.slice(range).mapped { UInt32($0.row) }
+    }
+    return try matches.narrowed(to: kept)
+  }
+
+  private func listing() throws -> Listing {
+    let pages = Pages(try selection())
+    var selection = pages.selection
+    let sort = try orderings(of: pages, addingTo: &selection)
+    return Listing(pages, try selection.sorted(by: sort, window: 0..<selection.rowCount, job: job))
+  }
+}

@@ -1,0 +1,74 @@
+import Foundation
+import Primitives
+import Storage
+
+/// A store that holds one type of model.
+///
+/// It is an ordinary store, which the `sheaf` command and other processes may read and write meanwhile.
+/// Keep one container for a store: it remembers dictionaries and the index of unique keys between saves.
+public final class ModelContainer: Sendable {
+  /// The store's folder, or `nil` if it is in memory.
+  public let url: URL?
+
+  let store: Store
+  let watcher: StoreWatcher
+  /// `nil` in the container of the context that stands in when a query has none.
+  private let layout: AnyLayout?
+  private let latest = Locked<ModelTable?>(nil)
+
+  /// Opens the store at `url`, or creates it. Without a `url`, the store lives in memory.
+  ///
+  /// - Throws: ``StoreError`` if `columns` leaves out a stored property, or the model does not fit the store.
+  public convenience init<Model: PersistentModel>(for type: Model.Type, at url: URL? = nil) throws {
+    let (store, layout) = try withJob { job in
+      let layout = try ModelLayout(type)
+      let store = try url.map { Store(path: try $0.localPath()) } ?? .inMemory
+      if try store.latestStamp() == nil {
+        try store.write(job: job, creating: true) { transaction in
+          if transaction.isNew { try ModelWriter(layout, transaction, path: store.path, job: job).migrate() }
+        }
+      }
+      return (store, layout)
+    }
+    self.init(url: url, store: store, layout: layout)
+    _ = try withJob { _ in try latestTable() }
+  }
+
+  private init(url: URL?, store: Store, layout: AnyLayout?) {
+    (self.url, self.store, self.layout) = (url, store, layout)
+    watcher = StoreWatcher(store)
+  }
+
+  static let unbound = ModelContainer(url: nil, store: .inMemory, layout: nil)
+
+  func layout<Model>(of _: Model.Type) throws -> ModelLayout<Model> {
+    let held = try anyLayout()
+    guard let layout = held as? ModelLayout<Model> else {
+      throw SheafError.usage(
+        "this container holds \(held.modelName), not \(Model.self); make another container for \(Model.self)")
+    }
+    return layout
+  }
+
+  func anyLayout() throws -> AnyLayout {
+    guard let layout else {
+      throw SheafError.usage(
+        "the query has no context; pass one with in:, bind one with ModelContext.bind, or set ModelContext.default")
+    }
+    return layout
+  }
+
+  /// The last version that anyone saved.
+  func latestTable() throws -> ModelTable {
+    let (layout, stamp) = (try anyLayout(), try store.latestStamp())
+    return try latest.withLock { latest in
+      if let latest, latest.snapshot.stamp == stamp { return latest }
+      latest = try ModelTable(store.snapshot(), layout: layout, path: store.path)
+      return latest!
+    }
+  }
+}
+
+extension Store {
+  fileprivate static var inMemory: Store { Store(path: "the store in memory", files: MemoryFileSystem()) }
+}

@@ -1,0 +1,30 @@
+import Foundation
+
+extension PredicateExpressions {
+  /// Lets `#Predicate` call `localizedStandardContains`, which Foundation offers there only on Apple's
+  /// systems. The macro calls this; you need not.
+  public static func build_localizedStandardContains<Text, Sought>(_ text: Text, _ sought: Sought)
+    -> some StandardPredicateExpression<Bool>
+  where
+    Text: StandardPredicateExpression, Sought: StandardPredicateExpression, Text.Output: StringProtocol,
+    Sought.Output: StringProtocol
+  {
+    LocalizedStandardContains(text: text, sought: sought)
+  }
+}
+
+private struct LocalizedStandardContains<Text: StandardPredicateExpression, Sought: StandardPredicateExpression>:
+  StandardPredicateExpression, Lowerable
+where Text.Output: StringProtocol, Sought.Output: StringProtocol {
+  let text: Text
+  let sought: Sought
+
+  func evaluate(_ bindings: PredicateBindings) throws -> Bool {
+    try text.evaluate(bindings).localizedStandardContains(sought.evaluate(bindings))
+  }
+
+  func lowered(in scope: Scope) throws -> Operand<Bool>? {
+    guard let (text, sought) = try scope.lower(text, sought) else { return nil }
+    return TextSearch.ignoringCase.lowered(text, sought, answer: { $0.localizedStandardContains($1) })
+  }
+}

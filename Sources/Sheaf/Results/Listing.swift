@@ -1,0 +1,91 @@
+import Columns
+import Primitives
+
+/// Fetched rows in their sections, whatever their model.
+final class Listing: Sendable {
+  /// A section's members lie far apart, so each is asked for this many reads before it is needed.
+  private static let prefetchDistance = 6
+
+  let pages: Pages
+  let arrangement: Arrangement
+  private let knownPlaces = Locked<[Buffer<UInt32>]?>(nil)
+
+  init(_ pages: Pages, _ arrangement: Arrangement) {
+    self.pages = pages
+    self.arrangement = arrangement
+  }
+
+  func fill<Model>(_ model: inout Model, fromPlace place: Int) {
+    let ahead = place &+ Self.prefetchDistance
+    if ahead < arrangement.members.count { pages.prefetch(arrangement.members[ahead]) }
+    pages.fill(&model, from: arrangement.members[place])
+  }
+
+  /// By segment and row of the selection, its place among the members, or `.max` if it is not one.
+  var places: [Buffer<UInt32>] {
+    knownPlaces.withLock { known in
+      if let known { return known }
+      let places = pages.selection.segmentRowCounts.map { Buffer<UInt32>(repeating: .max, count: $0) }
+      let starts = places.map(\.start)
+      for (place, position) in arrangement.members.enumerated() { starts[position.segment][position.row] = UInt32(place) }
+      known = places
+      return places
+    }
+  }
+}
+
+/// What a result and its sections share.
+final class SectionContents<Key: Hashable, Model: PersistentModel>: @unchecked Sendable {
+  let listing: Listing
+  let layout: ModelLayout<Model>
+  private let keyAt: (Position) -> Key
+  /// For each section, the row that it was first seen in, if a filter may have dropped that.
+  private let founders: Buffer<Position>?
+  private let knownIndices = Locked<[Key: Int]?>(nil)
+
+  init(_ listing: Listing, layout: ModelLayout<Model>, founders: Buffer<Position>? = nil, keyAt: @escaping (Position) -> Key) {
+    (self.listing, self.layout, self.founders, self.keyAt) = (listing, layout, founders, keyAt)
+  }
+
+  var sectionCount: Int { listing.arrangement.sectionCount }
+
+  private func founder(ofSection section: Int) -> Position {
+    founders?[section] ?? listing.arrangement.members[listing.arrangement.offsets[section]]
+  }
+
+  func key(ofSection section: Int) -> Key { keyAt(founder(ofSection: section)) }
+
+  func section(withKey key: Key) -> Int? {
+    knownIndices.withLock { known in
+      if known == nil {
+        let indices = (0..<sectionCount).lazy.map { (self.key(ofSection: $0), $0) }
+        known = Dictionary(indices.filter { $0.0 == $0.0 }) { first, _ in first }
+      }
+      return known?[key]
+    }
+  }
+
+  func model(atPlace place: Int) -> Model {
+    var model = layout.template
+    listing.fill(&model, fromPlace: place)
+    return model
+  }
+
+  func filter(_ isIncluded: (Model) throws -> Bool) rethrows -> SectionContents {
+    var members = GrowingBuffer<Position>()
+    var offsets = GrowingBuffer<Int>()
+    var founders = GrowingBuffer<Position>()
+    for section in 0..<sectionCount {
+      let start = members.count
+      for place in listing.arrangement.places(inSection: section) where try isIncluded(model(atPlace: place)) {
+        members.append(listing.arrangement.members[place])
+      }
+      guard members.count > start else { continue }
+      offsets.append(start)
+      founders.append(founder(ofSection: section))
+    }
+    offsets.append(members.count)
+    let kept = Listing(listing.pages, Arrangement(members: members.contents, offsets: offsets.contents))
+    return SectionContents(kept, layout: layout, founders: founders.contents, keyAt: keyAt)
+  }
+}

@@ -1,0 +1,41 @@
+import Driver
+import Foundation
+import Sheaf
+import Storage
+
+extension Dataset {
+  /// What an import does about a store that exists. Each creates one that does not.
+  public enum ImportMode: Sendable {
+    /// Refuses it.
+    case create
+    /// Adds to its rows.
+    case append
+    /// Drops its rows, columns and key.
+    case replace
+  }
+
+  /// Copies all the rows into a store in one commit, as `sheaf import` does.
+  ///
+  /// - Parameters:
+  ///   - store: The store's folder.
+  ///   - mode: What to do if there is a store already.
+  ///   - unique: The columns of the store's key. A row with a key that is there replaces the earlier one.
+  /// - Returns: How many rows were added at the end, and how many replaced another.
+  @discardableResult
+  public func importRows(into store: URL, mode: ImportMode = .create, unique: [String] = []) throws
+    -> (added: Int, replaced: Int)
+  {
+    let mode: Storage.ImportMode =
+      switch mode {
+      case .create: .create
+      case .append: .append
+      case .replace: .replace
+      }
+    return try running { job, zone in
+      var job = job
+      let source = try input(outputs: OutputPaths([]), zone: zone, job: &job).source
+      let summary = try Store(path: store.localPath()).importRows(from: source, mode: mode, uniqueColumns: unique, job: job)
+      return (summary.addedRowCount, summary.replacedRowCount)
+    }
+  }
+}
