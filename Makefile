@@ -11,7 +11,7 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 # Linked statically, the binary starts sooner and needs neither Swift nor the libraries.
 RELEASE := swift build -c release -Xswiftc -static-executable
 
-.PHONY: build test lint demo install libraries clean
+.PHONY: build test lint sanitize fuzz demo install libraries clean
 
 build: libraries
 	$(RELEASE) --product sheaf
@@ -22,6 +22,24 @@ test: libraries
 lint: libraries
 	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
 	swift build -Xswiftc -warnings-as-errors -Xcc -Werror
+
+# The test runner leaks on purpose.
+sanitize: libraries
+	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --scratch-path .build/address
+	swift test --sanitize=thread --scratch-path .build/thread
+
+# Runs each TARGET for SECONDS. Its corpus, and any input that fails, stay in .build/fuzz/TARGET.
+# Optimised code is given coverage counters, and keeps its assertions, only when asked.
+TARGET ?= store csv json parquet expression
+SECONDS ?= 60
+fuzz: libraries
+	SHEAF_FUZZ=1 swift build -c release --scratch-path .build/fuzz --product Fuzzer \
+	  --sanitize=fuzzer --sanitize=address -Xswiftc -assert-config -Xswiftc Debug \
+	  -Xswiftc -sanitize-coverage=edge,inline-8bit-counters,pc-table,trace-cmp
+	for target in $(TARGET); do \
+	  mkdir -p .build/fuzz/$$target/corpus && (cd .build/fuzz/$$target && SHEAF_FUZZ=$$target ../release/Fuzzer \
+	    -max_total_time=$(SECONDS) -timeout=30 -rss_limit_mb=2048 -max_len=4096 -detect_leaks=0 corpus) || exit; \
+	done
 
 demo: build
 	$(RELEASE) --product sheaf-fixture
