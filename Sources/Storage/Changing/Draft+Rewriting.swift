@@ -10,8 +10,8 @@ private struct SegmentGroup {
 }
 
 extension Draft {
-  /// Rows that move between segments are held in memory up to this size, or half a share of the limit.
-  private static let mostMovedBytes = 256 << 20
+  /// Rows that move between segments are held in memory up to this size, or a share of the limit.
+  private static let mostMovedBytes = 512 << 20
 
   /// Writes the edited segments anew, merging them with small neighbours. With `mergesUnchanged`, small
   /// neighbours merge even if neither is edited.
@@ -91,14 +91,14 @@ extension Draft {
 
   /// Splits the groups so that the rows which each wave takes from elsewhere fit in memory.
   private func waves(of groups: [SegmentGroup], edits: SegmentEdits) -> [[SegmentGroup]] {
-    let limitBytes = min(Self.mostMovedBytes, job.memoryShareBytes / 2)
-    let rowBytes = catalog.segments.map { $0.decodedBytes / $0.rowCount }
+    let limitBytes = min(Self.mostMovedBytes, job.memoryShareBytes)
+    // Rows are held twice while they are joined.
+    let rowBytes = catalog.segments.map { 2 * $0.decodedBytes / $0.rowCount + MovedRows.overheadBytesPerRow }
     var (waves, heldBytes) = ([[SegmentGroup]](), 0)
     for group in groups {
       var bytes = 0
       for segment in group.segments {
-        guard let origins = edits.segments[segment].origins else { continue }
-        for origin in origins where origin.segment != segment { bytes += rowBytes[origin.segment] }
+        for move in edits.segments[segment].moves { bytes += rowBytes[move.source.segment] }
       }
       if waves.isEmpty || heldBytes + bytes > limitBytes {
         waves.append([])

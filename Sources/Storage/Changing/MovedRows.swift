@@ -1,57 +1,50 @@
 import Columns
 import Primitives
 
-/// The values that some edited segments take from other segments, each of which is decoded once for all.
+/// The values that some edited segments take from other rows, whose segments are decoded once for all.
 struct MovedRows {
-  private let values: Batch
-  /// By source segment, the place in `values` of each row that is needed.
-  private let places: [Rows?]
+  /// What it takes to find a moved row's values again.
+  static let overheadBytesPerRow = 32
 
-  init(for targets: some Sequence<Int>, of edits: SegmentEdits, in snapshot: Snapshot, workers: Workers)
-    throws
-  {
-    var isNeeded = [Buffer<UInt8>?](repeating: nil, count: edits.segments.count)
-    for target in targets {
-      guard let origins = edits.segments[target].origins else { continue }
-      for origin in origins where origin.segment != target {
-        if isNeeded[origin.segment] == nil {
-          isNeeded[origin.segment] = Buffer(repeating: 0, count: edits.segments[origin.segment].rowCount)
-        }
-        isNeeded[origin.segment]?[origin.row] = 1
-      }
-    }
-    var neededCount: UInt32 = 0
-    places = isNeeded.map { flags in
-      flags?.mapped { flag in
-        defer { neededCount += UInt32(flag) }
-        return neededCount
-      }
-    }
-    let sources = isNeeded.enumerated().compactMap { segment, flags in flags.map { (segment, $0) } }
+  private let values: Batch
+  /// By target segment, its rows that take values, and the places of those in `values`.
+  private var takers: [Int: (rows: Rows, places: Rows)] = [:]
+
+  init(for targets: [Int], of edits: SegmentEdits, in snapshot: Snapshot, workers: Workers) throws {
+    let movesByTarget = targets.map { Buffer(edits.segments[$0].finalMoves) }
+    let moves = Buffer(joining: movesByTarget)
+    let bySource = CountingOrder(
+      of: moves.mapped { UInt32($0.source.segment) }, bucketCount: edits.segments.count)
+    let sources = edits.segments.indices.filter { !bySource.range(of: $0).isEmpty }
     let gathered = try workers.map(sources.count) { index in
-      let (segment, flags) = sources[index]
-      return try snapshot.batch(ofSegment: segment, columns: snapshot.schema.indices).gathered(
-        flags.flaggedRows)
+      let rows = bySource.rows.slice(bySource.range(of: sources[index])).mapped {
+        UInt32(moves[Int($0)].source.row)
+      }
+      return try snapshot.batch(ofSegment: sources[index], columns: snapshot.schema.indices).gathered(rows)
     }
     values = try Batch(snapshot.schema.map(\.type), joining: gathered)
+
+    let places = Rows(uninitialized: moves.count)
+    for (place, move) in bySource.rows.enumerated() { places[Int(move)] = UInt32(place) }
+    var start = 0
+    for (target, own) in zip(targets, movesByTarget) where !own.isEmpty {
+      takers[target] = (own.mapped { UInt32($0.targetRow) }, places.slice(start..<start + own.count))
+      start += own.count
+    }
   }
 
   /// Applies an edit to a segment's columns, which end with its row ids.
   func applying(_ edit: SegmentEdits.Edit, to batch: Batch, segment: Int) throws -> Batch {
     let kept = edit.isKept?.flaggedRows
-    guard let origins = edit.origins else { return kept.map(batch.gathered) ?? batch }
-    let rows = kept ?? Rows(0..<batch.rowCount)
+    guard let (takingRows, places) = takers[segment] else { return kept.map(batch.gathered) ?? batch }
     // The segment's own rows come first, and those that it takes follow.
-    var taken = GrowingBuffer<UInt32>()
-    let picks = rows.mapped { row in
-      let origin = origins[Int(row)]
-      guard origin.segment != segment else { return UInt32(origin.row) }
-      taken.append(places[origin.segment]![origin.row])
-      return UInt32(batch.rowCount + taken.count - 1)
-    }
-    let columns = try zip(batch.columns, values.gathered(taken.contents).columns).map { own, taken in
+    let origins = Rows(0..<batch.rowCount)
+    for (index, row) in takingRows.enumerated() { origins[Int(row)] = UInt32(batch.rowCount + index) }
+    let picks = kept.map(origins.gathered) ?? origins
+    let columns = try zip(batch.columns, values.gathered(places).columns).map { own, taken in
       try Vector(own.type, joining: [own, taken]).gathered(picks)
     }
-    return Batch(columns + [batch.columns[columns.count].gathered(rows)], rowCount: rows.count)
+    let ids = batch.columns[columns.count]
+    return Batch(columns + [kept.map(ids.gathered) ?? ids], rowCount: picks.count)
   }
 }

@@ -3,12 +3,23 @@ import Primitives
 
 /// A row's place in one snapshot.
 struct RowAddress: Equatable, BitwiseCopyable {
-  private let packed: Int
+  fileprivate let packed: Int
 
+  fileprivate init(packed: Int) { self.packed = packed }
   init(segment: Int, row: Int) { packed = segment &* maximumSegmentRows &+ row }
 
   var segment: Int { Int(bitPattern: UInt(bitPattern: packed) / UInt(maximumSegmentRows)) }
   var row: Int { packed & (maximumSegmentRows - 1) }
+}
+
+/// A row that takes the values of another.
+struct Move: BitwiseCopyable {
+  private let packed: Int
+
+  init(source: RowAddress, targetRow: Int) { packed = source.packed &* maximumSegmentRows &+ targetRow }
+
+  var source: RowAddress { RowAddress(packed: packed / maximumSegmentRows) }
+  var targetRow: Int { packed & (maximumSegmentRows - 1) }
 }
 
 /// Which rows are to go, and which are to take the values of other rows.
@@ -17,11 +28,19 @@ struct SegmentEdits {
     let rowCount: Int
     /// `nil` while all rows stay.
     var isKept: Buffer<UInt8>?
-    /// Where each row's values come from. `nil` while all keep their own.
-    var origins: Buffer<RowAddress>?
+    /// The moves onto this segment, in order. Of those onto one row, the last counts.
+    var moves: [Move] = []
 
-    var isEmpty: Bool { isKept == nil && origins == nil }
+    var isEmpty: Bool { isKept == nil && moves.isEmpty }
     var keptCount: Int { isKept?.validCount ?? rowCount }
+
+    /// The moves that count, by rising row.
+    var finalMoves: [Move] {
+      guard moves.count > 1 else { return moves }
+      var last = [Move?](repeating: nil, count: rowCount)
+      for move in moves { last[move.targetRow] = move }
+      return last.compactMap { $0 }
+    }
   }
 
   private(set) var segments: [Edit]
@@ -40,12 +59,11 @@ struct SegmentEdits {
   /// The target keeps its id and place and takes the source's values, and the source goes.
   mutating func move(_ source: RowAddress, onto target: RowAddress) {
     remove(source)
-    if segments[target.segment].origins == nil {
-      segments[target.segment].origins = Buffer(count: segments[target.segment].rowCount) {
-        RowAddress(segment: target.segment, row: $0)
-      }
+    // A key that comes again and again must not fill the memory.
+    if segments[target.segment].moves.count == 2 * segments[target.segment].rowCount {
+      segments[target.segment].moves = segments[target.segment].finalMoves
     }
-    segments[target.segment].origins?[target.row] = source
+    segments[target.segment].moves.append(Move(source: source, targetRow: target.row))
   }
 }
 
