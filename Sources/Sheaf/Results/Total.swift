@@ -48,11 +48,12 @@ extension Total {
     func add(_ value: any BinaryInteger, to sum: Int128) -> Int128? {
       Int128(exactly: value).map(sum.addingReportingOverflow).flatMap { $1 ? nil : $0 }
     }
+    func float(_ value: some BinaryFloatingPoint) -> Double { Double(value) }
     let amount: Amount =
       if Value.self is any BinaryInteger.Type {
         .integer(reduce(0) { sum, value in sum.flatMap { add(value as! any BinaryInteger, to: $0) } })
       } else if Value.self is any BinaryFloatingPoint.Type {
-        .float(reduce(0) { $0 + Double($1 as! any BinaryFloatingPoint) })
+        .float(reduce(0) { $0 + float($1 as! any BinaryFloatingPoint) })
       } else {
         .other(reduce(Value.zero, +))
       }

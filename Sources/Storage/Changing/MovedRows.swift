@@ -16,19 +16,16 @@ struct MovedRows {
     let bySource = CountingOrder(
       of: moves.mapped { UInt32($0.source.segment) }, bucketCount: edits.segments.count)
     let sources = edits.segments.indices.filter { !bySource.range(of: $0).isEmpty }
+    let sourceRows = bySource.places.scattering { UInt32(moves[$0].source.row) }
     let gathered = try workers.map(sources.count) { index in
-      let rows = bySource.rows.slice(bySource.range(of: sources[index])).mapped {
-        UInt32(moves[Int($0)].source.row)
-      }
+      let rows = sourceRows.slice(bySource.range(of: sources[index]))
       return try snapshot.batch(ofSegment: sources[index], columns: snapshot.schema.indices).gathered(rows)
     }
     values = try Batch(snapshot.schema.map(\.type), joining: gathered)
 
-    let places = Rows(uninitialized: moves.count)
-    for (place, move) in bySource.rows.enumerated() { places[Int(move)] = UInt32(place) }
     var start = 0
     for (target, own) in zip(targets, movesByTarget) where !own.isEmpty {
-      takers[target] = (own.mapped { UInt32($0.targetRow) }, places.slice(start..<start + own.count))
+      takers[target] = (own.mapped { UInt32($0.targetRow) }, bySource.places.slice(start..<start + own.count))
       start += own.count
     }
   }
