@@ -11,7 +11,7 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 # Linked statically, the binary starts sooner and needs neither Swift nor the libraries.
 RELEASE := swift build -c release -Xswiftc -static-executable
 
-.PHONY: build test lint sanitize fuzz demo install libraries clean
+.PHONY: build test lint interop sanitize fuzz demo bench peers install libraries clean
 
 build: libraries
 	$(RELEASE) --product sheaf
@@ -22,6 +22,9 @@ test: libraries
 lint: libraries
 	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
 	swift build -Xswiftc -warnings-as-errors -Xcc -Werror
+
+interop: build peers
+	$(VENV)/bin/python Tests/Interop/parquet_interop.py --sheaf $(SHEAF)
 
 # The test runner leaks on purpose.
 sanitize: libraries
@@ -50,6 +53,16 @@ demo: build
 	$(SHEAF) group $(DEMO)/orders.sheaf --by shop --format table \
 	  --agg 'count(*) as orders, round(sum(quantity * price), 2) as revenue, median(price) as typical'
 	$(SHEAF) sections $(DEMO)/orders.sheaf --by shop --sort 'price desc' --head 2 --limit 3 --format table
+
+# OPTIONS go to the comparison, as in OPTIONS='--rows 1e6 --skew 4 --suites queries'.
+bench: build peers
+	$(RELEASE) --product bench-kernels
+	.build/release/bench-kernels
+	$(VENV)/bin/python -B Benchmarks/Peers/compare.py $(OPTIONS)
+
+peers:
+	test -d $(VENV) || python3 -m venv $(VENV)
+	$(VENV)/bin/pip install -q --no-compile -r Benchmarks/Peers/requirements.txt
 
 .PHONY: native wheel test-python
 NATIVE := .build/native

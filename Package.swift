@@ -68,7 +68,8 @@ let tests: [Target] = [
 ]
 
 let benchmarks: [Target] = [
-  .executableTarget(name: "sheaf-fixture", dependencies: ["Output"], path: "Benchmarks/Fixture")
+  .executableTarget(name: "sheaf-fixture", dependencies: ["Output"], path: "Benchmarks/Fixture"),
+  .executableTarget(name: "bench-kernels", dependencies: ["Primitives"], path: "Benchmarks/Kernels"),
 ]
 
 let package = Package(
