@@ -85,5 +85,6 @@ let package = Package(
 
 // Its `main` comes from libFuzzer, so only `make fuzz` can link it.
 if Context.environment["SHEAF_FUZZ"] != nil {
-  package.targets.append(.executableTarget(name: "Fuzzer", dependencies: ["FuzzTargets"], path: "Tests/Fuzzer"))
+  package.targets.append(
+    .executableTarget(name: "Fuzzer", dependencies: ["FuzzTargets"], path: "Tests/Fuzzer"))
 }

@@ -67,7 +67,9 @@ package struct NarrowVector: Sendable {
   }
 
   @inline(__always)
-  private init(_ type: DataType, in range: ClosedRange<Int64>, scatteredTo places: Rows, value: (Int) -> Int64) {
+  private init(
+    _ type: DataType, in range: ClosedRange<Int64>, scatteredTo places: Rows, value: (Int) -> Int64
+  ) {
     let base = range.lowerBound
     self.type = type
     count = places.count
@@ -100,7 +102,8 @@ package struct NarrowVector: Sendable {
   func strings() throws -> StringArray {
     guard let dictionary else { return plainStrings! }
     defer { withExtendedLifetime(self) {} }
-    return try dictionary.strings(for: Buffer([Run(source: 0, rows: 0..<count)]).copied(from: Buffer<SheafNumbers>([numbers])))
+    return try dictionary.strings(
+      for: Buffer([Run(source: 0, rows: 0..<count)]).copied(from: Buffer<SheafNumbers>([numbers])))
   }
 }
 

@@ -34,6 +34,7 @@ private struct FileSource: DatasetSource {
 
   func plan(_ query: Engine.Query, job: Job) throws -> QueryPlan {
     var job = job
-    return try Dataset(source: self).input(outputs: OutputPaths([]), zone: query.zone, job: &job).plan(query, job: job)
+    return try Dataset(source: self).input(outputs: OutputPaths([]), zone: query.zone, job: &job).plan(
+      query, job: job)
   }
 }

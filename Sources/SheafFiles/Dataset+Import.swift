@@ -34,7 +34,8 @@ extension Dataset {
     return try running { job, zone in
       var job = job
       let source = try input(outputs: OutputPaths([]), zone: zone, job: &job).source
-      let summary = try Store(path: store.localPath()).importRows(from: source, mode: mode, uniqueColumns: unique, job: job)
+      let summary = try Store(path: store.localPath()).importRows(
+        from: source, mode: mode, uniqueColumns: unique, job: job)
       return (summary.addedRowCount, summary.replacedRowCount)
     }
   }

@@ -79,7 +79,8 @@ package final class Exchange {
 
   /// A bucket's held rows, cut so that a hot bucket is never copied whole.
   private func heldChunks(of bucket: Int, mostRows: Int = .max) -> [Chunk] {
-    heldRows(of: bucket).chunks(ofAtMost: min(mostRows, heldExtents[bucket].rows(filling: workspace.pieceBytes)))
+    heldRows(of: bucket).chunks(
+      ofAtMost: min(mostRows, heldExtents[bucket].rows(filling: workspace.pieceBytes)))
   }
 
   /// The rows that were sent to one bucket. They are all in memory or all on disk.

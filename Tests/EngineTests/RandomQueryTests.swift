@@ -25,7 +25,9 @@ import Testing
         isDense
         ? some(RandomTable.denseKeys, 1...3)
         : some(RandomTable.sparseKeys, 1...2) + some(RandomTable.denseKeys, 0...2)
-      let holistic = ReferenceAggregate.holistic.filter { strategy != .direct || $0.text.contains("distinct") }
+      let holistic = ReferenceAggregate.holistic.filter {
+        strategy != .direct || $0.text.contains("distinct")
+      }
       let aggregates =
         some(ReferenceAggregate.mergeable, 1...5)
         + (strategy == .hash ? [] : some(holistic, 0...2))

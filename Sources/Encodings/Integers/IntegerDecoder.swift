@@ -68,7 +68,8 @@ final class IntegerDecoder {
     guard case .packed(let bits, let base, let step) = form, bits.width <= 32, bounds.contains(base) else {
       let results = integers(count)
       let isAVX2 = instructions == .avx2
-      return sheaf_all_between(isAVX2, results.start, count, bounds.lowerBound, bounds.upperBound) ? results : nil
+      return sheaf_all_between(isAVX2, results.start, count, bounds.lowerBound, bounds.upperBound)
+        ? results : nil
     }
     let results = Buffer<Int64>(uninitialized: count)
     let largest = bits.unpack(advance(by: count), base: base, step: step, into: results.start)

@@ -63,7 +63,8 @@ struct MemberWriter {
       sorter.sort(members.start + range.lowerBound, count: range.count, wanted: max(1, head))
     }
     var ranking = headers.ranking(
-      firstMembers: batch.gathered(members.gathered(byGroup.offsets.gathered(kept))), orderColumns: orderColumns)
+      firstMembers: batch.gathered(members.gathered(byGroup.offsets.gathered(kept))),
+      orderColumns: orderColumns)
     if !headers.areInFirstSeenOrder {
       let order = try RowSorter.order(of: ranking, keys: headers.order, wanted: request.window.end)
       (ranking, kept) = (ranking.gathered(order), kept.gathered(order))

@@ -12,7 +12,9 @@ struct SectionAssembler {
   /// One for each column, with a source for each tape, if every tape is one batch in memory.
   private let copiers: [RunCopier]?
 
-  init(headers: SectionHeaders, tapes: [Tape], memberTypes: [DataType], head: Int?, workspace: Workspace) throws {
+  init(headers: SectionHeaders, tapes: [Tape], memberTypes: [DataType], head: Int?, workspace: Workspace)
+    throws
+  {
     self.headers = headers
     self.tapes = tapes
     self.memberTypes = memberTypes
@@ -61,7 +63,9 @@ struct SectionAssembler {
     while start < offsets.last! {
       var end = min(start + pieceRows, offsets.last!)
       let next = offsets.partitionPoint { $0 >= end }
-      if offsets[next - 1] > start, offsets[next] - offsets[next - 1] > pieceRows / 4 { end = offsets[next - 1] }
+      if offsets[next - 1] > start, offsets[next] - offsets[next - 1] > pieceRows / 4 {
+        end = offsets[next - 1]
+      }
       cuts.append(start..<end)
       start = end
     }

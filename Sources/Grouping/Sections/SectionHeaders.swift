@@ -30,7 +30,8 @@ struct SectionHeaders {
   /// need only their tags and keys.
   func ranking(firstMembers: Batch, orderColumns: [Vector]) -> Batch {
     let keys = rows.keyColumns(of: firstMembers).columns
-    return Batch(keys + orderColumns + firstMembers.selecting(sortColumns).columns, rowCount: firstMembers.rowCount)
+    return Batch(
+      keys + orderColumns + firstMembers.selecting(sortColumns).columns, rowCount: firstMembers.rowCount)
   }
 
   func completing(_ ranking: Batch, sizes: Buffer<Int64>, addresses: Buffer<Int64>) -> Batch {

@@ -62,9 +62,11 @@ struct ChunkedAggregation {
   private var chunks: [Range<Int>] {
     let (segmentCount, rowCount) = (grouper.input.segmentRowCounts.count, grouper.input.rowCount)
     let groupCount = grouper.layout.slotCount ?? grouper.thresholds.mostHashedGroups / 4
-    let threadCount = grouper.aggregation.addsFloats ? Self.assumedThreadCount : grouper.workspace.workers.count
+    let threadCount =
+      grouper.aggregation.addsFloats ? Self.assumedThreadCount : grouper.workspace.workers.count
     let rowsPerGroup = rowCount / groupCount
-    let wanted = max(rowsPerGroup / Self.rowsPerGroup, min(threadCount, rowsPerGroup / Self.fewestRowsPerGroup))
+    let wanted = max(
+      rowsPerGroup / Self.rowsPerGroup, min(threadCount, rowsPerGroup / Self.fewestRowsPerGroup))
     let fitting = min(wanted, rowCount / grouper.thresholds.chunkRows)
     let count = min(segmentCount, max(2, (fitting + 1).roundedUpToPowerOfTwo / 2))
     return (0..<count).map { ($0 * segmentCount / count)..<(($0 + 1) * segmentCount / count) }
@@ -115,7 +117,8 @@ struct ChunkedAggregation {
       let isBySlot = mayBeBySlot && grouper.layout.slotCount ?? .max <= 2 * seenExtent.rowCount
       let exported = isBySlot ? Rows(0..<table.stateCount) : Rows(joining: seen.map(\.states))
       return Partial(
-        keys: try Batch(grouper.input.keyTypes, joining: seen.map(\.keys)), states: try states.export(exported),
+        keys: try Batch(grouper.input.keyTypes, joining: seen.map(\.keys)),
+        states: try states.export(exported),
         slots: isBySlot ? exported : nil)
     }
   }

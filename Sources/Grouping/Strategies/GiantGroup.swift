@@ -41,7 +41,9 @@ struct GiantGroup {
       return Vector(.int, of: [.integer(Int64(count))])
     case .mode:
       var best = (value: Vector(type, of: [.null]), frequency: Int64(0))
-      let counted = try valueGrouper(of: values, column: column, [Aggregate(.countRows, arguments: [], type: .int)]).groups()
+      let counted = try valueGrouper(
+        of: values, column: column, [Aggregate(.countRows, arguments: [], type: .int)]
+      ).groups()
       try workspace.workers.run(counted.batches) { batch in
         let frequencies = batch.columns[1].integers
         guard let most = frequencies.max(), most > best.frequency else { return }

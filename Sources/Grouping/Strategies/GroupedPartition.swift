@@ -12,7 +12,8 @@ struct GroupedPartition {
   init(_ partition: Partition, partitioning: Partitioning) throws {
     let (rows, grouper, bucket) = (partitioning.rows, partitioning.grouper, partition.bucket)
     guard !partition.isSingleGroup else {
-      keys = rows.keyColumns(of: try bucket.held?.rows(0..<1) ?? bucket.chunks[0].read()).gathered(Rows(0..<1))
+      keys = rows.keyColumns(of: try bucket.held?.rows(0..<1) ?? bucket.chunks[0].read()).gathered(
+        Rows(0..<1))
       let payload = bucket.chunks.map { $0.map(rows.payload) }
       aggregates = try GiantGroup(payload: payload, grouper: grouper).aggregates()
       return

@@ -39,6 +39,7 @@ extension Partitioning {
       }
       return BucketedBatch(batch, buckets: parts, bucketCount: Self.splitWays + 1)
     }
-    return try Exchange(parts, types: rows.types, bucketCount: Self.splitWays + 1, workspace: grouper.workspace)
+    return try Exchange(
+      parts, types: rows.types, bucketCount: Self.splitWays + 1, workspace: grouper.workspace)
   }
 }

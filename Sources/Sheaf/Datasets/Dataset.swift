@@ -52,7 +52,9 @@ public struct Dataset: Sendable {
     sort: String? = nil, having: String? = nil, order: String? = nil, limit: Int? = nil, offset: Int = 0
   ) -> DatasetQuery {
     var query = Engine.Query(.sections, where: filter, sort: sort, limit: limit, offset: offset)
-    (query.keys, query.selection, query.head, query.having, query.order) = (keys, selection, head, having, order)
+    (query.keys, query.selection, query.head, query.having, query.order) = (
+      keys, selection, head, having, order
+    )
     return DatasetQuery(dataset: self, query: query)
   }
 

@@ -25,12 +25,14 @@ public struct DatasetQuery: Sendable {
         return try ResultTable(rows.schema, batches: plan.workers.collect(rows.batches), sectionStarts: [])
       case .sections(let sections):
         var (batches, starts, rowCount) = ([Batch](), [Int](), 0)
-        try plan.workers.run(sections.batches.map { ($0.flattened, $0.newSectionStarts) }) { batch, newStarts in
+        try plan.workers.run(sections.batches.map { ($0.flattened, $0.newSectionStarts) }) {
+          batch, newStarts in
           starts += newStarts.map { rowCount + $0 }
           rowCount += batch.rowCount
           batches.append(batch)
         }
-        return ResultTable(sections.keySchema + sections.memberSchema, batches: batches, sectionStarts: starts)
+        return ResultTable(
+          sections.keySchema + sections.memberSchema, batches: batches, sectionStarts: starts)
       }
     }
   }

@@ -35,9 +35,15 @@ public struct ResultTable: Sendable {
       }
       let stored = schema[column].type
       guard let codec = Self.codec(for: type, reading: stored),
-        stored.canStand(for: codec.format.storedType) || batches.allSatisfy({ $0.columns[column].nullCount == $0.rowCount })
-      else { throw SheafError.usage("column \"\(name)\" is \(stored), not \(type); ask for another type, or use cast") }
-      let parts = try job.workers.map(batches.count) { try Self.values(of: batches[$0].columns[column], named: name, codec: codec) }
+        stored.canStand(for: codec.format.storedType)
+          || batches.allSatisfy({ $0.columns[column].nullCount == $0.rowCount })
+      else {
+        throw SheafError.usage(
+          "column \"\(name)\" is \(stored), not \(type); ask for another type, or use cast")
+      }
+      let parts = try job.workers.map(batches.count) {
+        try Self.values(of: batches[$0].columns[column], named: name, codec: codec)
+      }
       return Array(parts.joined())
     }
   }
@@ -53,7 +59,9 @@ public struct ResultTable: Sendable {
     return Codec<Value>.standard ?? decimal as? Codec<Value> ?? decimal?.optional() as? Codec<Value>
   }
 
-  private static func values<Value>(of stored: Vector, named name: String, codec: Codec<Value>) throws -> [Value] {
+  private static func values<Value>(of stored: Vector, named name: String, codec: Codec<Value>) throws
+    -> [Value]
+  {
     let (cast, misfits) = try stored.cast(exactlyTo: codec.format.storedType)
     let page = try Page(codec.format.isDate ? Instants.join(cast, fractions: nil) : cast)
     if let row = misfits.first.map(Int.init) ?? codec.firstMisfit(in: page) {

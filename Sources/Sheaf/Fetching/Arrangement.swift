@@ -20,12 +20,16 @@ extension Selection {
   func sorted(by sort: [Ordering], window: Range<Int>, job: Job) throws -> Arrangement {
     var query = BoundQuery(.rows)
     query.sort = sort
-    if window.count < rowCount { (query.window.offset, query.window.limit) = (window.lowerBound, window.count) }
+    if window.count < rowCount {
+      (query.window.offset, query.window.limit) = (window.lowerBound, window.count)
+    }
     return try arrange(query, memberCount: window.count, job: job)
   }
 
   func sections(by keys: [Expression], sort: [Ordering], job: Job) throws -> Arrangement {
-    if sort.isEmpty, keys.count == 1, let dense = try DenseSectioning(self, key: keys[0], workers: job.workers) {
+    if sort.isEmpty, keys.count == 1,
+      let dense = try DenseSectioning(self, key: keys[0], workers: job.workers)
+    {
       return try dense.run()
     }
     var query = BoundQuery(.sections)

@@ -31,14 +31,20 @@ struct DenseSectioning {
     let statistics = ColumnStatistics(joining: try selection.statistics(ofColumn: column))
     var profile = ColumnProfile(
       dictionary: try selection.dictionary(ofColumn: column), hasNulls: statistics.nullCount > 0)
-    if let bounds = statistics.bounds, case (.integer(let low), .integer(let high)) = (bounds.lowerBound, bounds.upperBound) {
+    if let bounds = statistics.bounds,
+      case (.integer(let low), .integer(let high)) = (bounds.lowerBound, bounds.upperBound)
+    {
       profile.integerRange = low...high
     }
     let mostSlots = min(Self.mostSlots, max(Self.freeSlotCount, 2 * selection.rowCount))
     guard profile.dictionary?.count ?? 0 <= mostSlots else { return nil }
     self.key = try Evaluator(key.renumbered { _ in 0 }, columns: [profile], workers: workers)
-    let width = self.key.profile.integerRange.map { Int(clamping: Int128($0.upperBound) - Int128($0.lowerBound) + 2) }
-    guard let slotCount = self.key.profile.dictionary?.count ?? width, slotCount <= mostSlots else { return nil }
+    let width = self.key.profile.integerRange.map {
+      Int(clamping: Int128($0.upperBound) - Int128($0.lowerBound) + 2)
+    }
+    guard let slotCount = self.key.profile.dictionary?.count ?? width, slotCount <= mostSlots else {
+      return nil
+    }
     self.slotCount = slotCount
   }
 
@@ -61,7 +67,9 @@ struct DenseSectioning {
     offsets.append(Int(end))
 
     let members = Buffer<Position>(uninitialized: Int(end))
-    try workers.forEach(shares.count) { try scatter(shares[$0], at: tallies[$0].counts.start, to: members.start) }
+    try workers.forEach(shares.count) {
+      try scatter(shares[$0], at: tallies[$0].counts.start, to: members.start)
+    }
     return withExtendedLifetime(tallies) { Arrangement(members: members, offsets: offsets.contents) }
   }
 
@@ -81,12 +89,15 @@ struct DenseSectioning {
   }
 
   private func scatter(
-    _ segments: Range<Int>, at places: UnsafeMutablePointer<UInt32>, to members: UnsafeMutablePointer<Position>
+    _ segments: Range<Int>, at places: UnsafeMutablePointer<UInt32>,
+    to members: UnsafeMutablePointer<Position>
   ) throws {
     try forEachStep(in: segments) { slots, first in
       let prefetchedCount = slotCount > Self.freeSlotCount ? slots.count - Self.prefetchRows : 0
       for row in 0..<slots.count {
-        if row < prefetchedCount { sheaf_prefetch(members + Int(places[Int(slots[row &+ Self.prefetchRows])])) }
+        if row < prefetchedCount {
+          sheaf_prefetch(members + Int(places[Int(slots[row &+ Self.prefetchRows])]))
+        }
         let place = places + Int(slots[row])
         let index = place.pointee
         place.pointee = index &+ 1
@@ -95,7 +106,8 @@ struct DenseSectioning {
     }
   }
 
-  private func forEachStep(in segments: Range<Int>, _ body: (_ slots: Rows, _ first: Position) -> Void) throws {
+  private func forEachStep(in segments: Range<Int>, _ body: (_ slots: Rows, _ first: Position) -> Void) throws
+  {
     for segment in segments {
       try workers.checkCancellation()
       let cursor = try selection.cursor(column: column, segment: segment)
@@ -107,8 +119,11 @@ struct DenseSectioning {
   }
 
   private func slots(of keys: Vector) -> Rows {
-    guard key.profile.dictionary == nil, let low = key.profile.integerRange?.lowerBound else { return keys.codes }
+    guard key.profile.dictionary == nil, let low = key.profile.integerRange?.lowerBound else {
+      return keys.codes
+    }
     let slots = keys.integers.mapped { UInt32(truncatingIfNeeded: $0 &- low &+ 1) }
-    return keys.validity.map { validity in Rows(count: slots.count) { slots[$0] &* UInt32(validity[$0]) } } ?? slots
+    return keys.validity.map { validity in Rows(count: slots.count) { slots[$0] &* UInt32(validity[$0]) } }
+      ?? slots
   }
 }

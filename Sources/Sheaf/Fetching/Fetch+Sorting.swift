@@ -21,7 +21,9 @@ extension Fetch {
     }
   }
 
-  private func ranks(by keyPath: PartialKeyPath<Model>, comparator: String.StandardComparator?, in pages: Pages)
+  private func ranks(
+    by keyPath: PartialKeyPath<Model>, comparator: String.StandardComparator?, in pages: Pages
+  )
     throws -> [Buffer<Int64>]
   {
     if let comparator {
@@ -33,13 +35,16 @@ extension Fetch {
       try ranks(by: keyPath, in: pages) { (left: Value, right) in left < right }
     }
     let type = type(of: keyPath).valueType
-    guard let comparable = type as? any Comparable.Type ?? (type as? any Wrapper.Type)?.wrappedType as? any Comparable.Type
+    guard
+      let comparable = type as? any Comparable.Type ?? (type as? any Wrapper.Type)?.wrappedType
+        as? any Comparable.Type
     else { throw SheafError.usage("\(keyPath) is not Comparable; sort by another property") }
     return try naturalRanks(of: comparable)
   }
 
   /// `keyPath` leads to `Value` or to an optional one. `nil` ranks first.
-  private func ranks<Value>(by keyPath: PartialKeyPath<Model>, in pages: Pages, less: (Value, Value) -> Bool) throws
+  private func ranks<Value>(by keyPath: PartialKeyPath<Model>, in pages: Pages, less: (Value, Value) -> Bool)
+    throws
     -> [Buffer<Int64>]
   {
     let columns = layout.column(of: keyPath).map { [$0] } ?? Array(layout.properties.indices)
@@ -53,18 +58,25 @@ extension Fetch {
       return (found.numbers, found.values.map(\.value))
     }
     let (numbers, values) =
-      if let hashable = type(of: keyPath).valueType as? any Hashable.Type { try distinct(hashable) } else { try unhashed() }
+      if let hashable = type(of: keyPath).valueType as? any Hashable.Type { try distinct(hashable) } else {
+        try unhashed()
+      }
     func precedes(_ left: Int, _ right: Int) -> Bool {
       guard let right = values[right] else { return false }
       return values[left].map { less($0, right) } ?? true
     }
-    let (order, ranks) = (values.indices.sorted(by: precedes), Buffer<Int64>(repeating: 0, count: values.count))
-    for (before, next) in zip(order, order.dropFirst()) { ranks[next] = ranks[before] + (precedes(before, next) ? 1 : 0) }
+    let (order, ranks) = (
+      values.indices.sorted(by: precedes), Buffer<Int64>(repeating: 0, count: values.count)
+    )
+    for (before, next) in zip(order, order.dropFirst()) {
+      ranks[next] = ranks[before] + (precedes(before, next) ? 1 : 0)
+    }
     return numbers.map { $0.mapped { ranks[Int($0)] } }
   }
 
   /// Builds the models, as far as `columns` go, and numbers the distinct values that `value` gives for them.
-  func distinctValues<Value: Hashable>(in pages: Pages, columns: [Int], _ value: @escaping (Model) -> Value) throws
+  func distinctValues<Value: Hashable>(in pages: Pages, columns: [Int], _ value: @escaping (Model) -> Value)
+    throws
     -> (numbers: [Buffer<Int64>], values: [Value])
   {
     let rowCounts = pages.selection.segmentRowCounts

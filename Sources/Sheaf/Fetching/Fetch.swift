@@ -24,7 +24,9 @@ struct Fetch<Model: PersistentModel> {
   func rowIDs() throws -> [RowID] {
     let listing = try listing()
     let pages = listing.pages
-    try job.workers.forEach(pages.selection.sources.count) { try pages.load([pages.propertyCount], ofSegment: $0) }
+    try job.workers.forEach(pages.selection.sources.count) {
+      try pages.load([pages.propertyCount], ofSegment: $0)
+    }
     return listing.arrangement.members.map(pages.rowID)
   }
 
@@ -84,7 +86,8 @@ struct Fetch<Model: PersistentModel> {
     let sort = try orderings(of: Pages(matches), addingTo: &ranked)
     let positions = Rows(try ranked.sorted(by: sort, window: window, job: job).members.sorted())
     let kept = matches.sources.indices.map { segment in
-      let range = positions.partitionPoint { $0.segment >= segment }..<positions.partitionPoint { $0.segment > segment }
+      let range =
+        positions.partitionPoint { $0.segment >= segment }..<positions.partitionPoint { $0.segment > segment }
       return positions.slice(range).mapped { UInt32($0.row) }
     }
     return try matches.narrowed(to: kept)

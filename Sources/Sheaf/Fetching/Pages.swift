@@ -122,7 +122,9 @@ final class Pages: @unchecked Sendable {
     let rowCounts = selection.segmentRowCounts
     let segment = rowCounts.indices.partitionPoint { number(at: Position(segment: $0, row: 0)) > wanted } - 1
     guard segment >= 0 else { return nil }
-    let row = (0..<rowCounts[segment]).partitionPoint { number(at: Position(segment: segment, row: $0)) > wanted }
+    let row = (0..<rowCounts[segment]).partitionPoint {
+      number(at: Position(segment: segment, row: $0)) > wanted
+    }
     let position = Position(segment: segment, row: row - 1)
     return number(at: position) == wanted ? position : nil
   }

@@ -32,7 +32,8 @@ struct Selection: Table {
     }
     segmentRowCounts = sources.map { $1?.count ?? table.segmentRowCounts[$0] }
     guard sources.count <= Self.mostSegments else {
-      throw SheafError.data("a fetch can span at most \(Self.mostSegments) segments; narrow it with a predicate")
+      throw SheafError.data(
+        "a fetch can span at most \(Self.mostSegments) segments; narrow it with a predicate")
     }
   }
 
@@ -76,7 +77,9 @@ struct Selection: Table {
   }
 
   func cursor(column: Int, segment: Int) throws -> any ColumnCursor {
-    guard column < positionColumn, sources[segment].rows == nil else { return VectorCursor(try vector(column, segment)) }
+    guard column < positionColumn, sources[segment].rows == nil else {
+      return VectorCursor(try vector(column, segment))
+    }
     return try table.cursor(column: column, segment: sources[segment].segment)
   }
 
@@ -100,6 +103,7 @@ struct Selection: Table {
   }
 
   func isSureToFit(_ column: Int, _ segment: Int) throws -> Bool {
-    try table.layout.properties[column].codec.admits(table.statistics(ofColumn: column)[sources[segment].segment])
+    try table.layout.properties[column].codec.admits(
+      table.statistics(ofColumn: column)[sources[segment].segment])
   }
 }

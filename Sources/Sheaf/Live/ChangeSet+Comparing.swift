@@ -12,7 +12,9 @@ extension ChangeSet {
     for section in kept { survives[section.old] = true }
     deletedSections = survives.indices.filter { !survives[$0] }
     insertedSections = oldSections.indices.filter { oldSections[$0] == nil }
-    movedSections = zip(kept, longestRise(in: kept.map(\.old))).filter { !$1 }.map { Move(from: $0.0.old, to: $0.0.new) }
+    movedSections = zip(kept, longestRise(in: kept.map(\.old))).filter { !$1 }.map {
+      Move(from: $0.0.old, to: $0.0.new)
+    }
 
     let origins = try old.map { try RowOrigins(of: new, in: $0, workers: workers) }
     let before = old?.arrangement ?? Arrangement(members: Rows(0..<0), offsets: Buffer([0]))
@@ -34,7 +36,9 @@ extension ChangeSet {
         isKept[source.place] = true
         if source.isUpdated { updatedRows.append([section.new, row]) }
       }
-      if rowChangeCount > countBefore || members.count != oldPlaces.count { updatedSections.append(section.new) }
+      if rowChangeCount > countBefore || members.count != oldPlaces.count {
+        updatedSections.append(section.new)
+      }
     }
     for section in survives.indices where survives[section] {
       let places = before.places(inSection: section)
@@ -51,7 +55,9 @@ private func longestRise(in numbers: [Int]) -> [Bool] {
   // For each length, the subsequence that ends lowest; and for each member, the one before it.
   var (ends, previous) = ([Int](), [Int]())
   for (index, number) in numbers.enumerated() {
-    let length = ends.last.map { numbers[$0] < number } ?? true ? ends.count : ends.partitionPoint { numbers[$0] > number }
+    let length =
+      ends.last.map { numbers[$0] < number } ?? true
+      ? ends.count : ends.partitionPoint { numbers[$0] > number }
     previous.append(length == 0 ? -1 : ends[length - 1])
     if length == ends.count { ends.append(index) } else { ends[length] = index }
   }
@@ -83,17 +89,26 @@ private struct RowOrigins {
       try after.load([numberColumn], ofSegment: segment)
       let mayDiffer = !isUnchanged[after.selection.sources[segment].segment]
       let first = after.number(at: Position(segment: segment, row: 0))
-      var oldSegment = oldCounts.indices.partitionPoint { before.number(at: Position(segment: $0, row: oldCounts[$0] - 1)) >= first }
+      var oldSegment = oldCounts.indices.partitionPoint {
+        before.number(at: Position(segment: $0, row: oldCounts[$0] - 1)) >= first
+      }
       var oldRow = 0
       return Buffer(count: after.selection.segmentRowCounts[segment]) { row in
         let number = after.number(at: Position(segment: segment, row: row))
-        while oldSegment < oldCounts.count, before.number(at: Position(segment: oldSegment, row: oldRow)) < number {
-          (oldSegment, oldRow) = oldRow + 1 < oldCounts[oldSegment] ? (oldSegment, oldRow + 1) : (oldSegment + 1, 0)
+        while oldSegment < oldCounts.count,
+          before.number(at: Position(segment: oldSegment, row: oldRow)) < number
+        {
+          (oldSegment, oldRow) =
+            oldRow + 1 < oldCounts[oldSegment] ? (oldSegment, oldRow + 1) : (oldSegment + 1, 0)
         }
-        guard oldSegment < oldCounts.count, before.number(at: Position(segment: oldSegment, row: oldRow)) == number
+        guard oldSegment < oldCounts.count,
+          before.number(at: Position(segment: oldSegment, row: oldRow)) == number
         else { return Origin() }
         let isUpdated =
-          mayDiffer && (0..<numberColumn).contains { !after.lane($0, segment).row(row, equals: oldRow, of: before.lane($0, oldSegment)) }
+          mayDiffer
+          && (0..<numberColumn).contains {
+            !after.lane($0, segment).row(row, equals: oldRow, of: before.lane($0, oldSegment))
+          }
         return Origin(place: Int(places[oldSegment][oldRow]), isUpdated: isUpdated)
       }
     }

@@ -52,7 +52,8 @@ final class LiveQuery<Wanted: Request>: Observable, Watching, @unchecked Sendabl
   private let registrar = ObservationRegistrar()
 
   init(_ request: Wanted, context: ModelContext?) {
-    state = Locked(State(request: request, context: context ?? .scoped, outcome: Outcome(results: request.noResults)))
+    state = Locked(
+      State(request: request, context: context ?? .scoped, outcome: Outcome(results: request.noResults)))
   }
 
   /// The first context that is bound when this is asked stays the query's.
@@ -113,7 +114,10 @@ final class LiveQuery<Wanted: Request>: Observable, Watching, @unchecked Sendabl
     let stamp = container.watcher.stamp
     let (request, version, known, isWatching) = state.withLock { state in
       defer { state.isWatching = state.context != nil }
-      return (state.request, Version(stamp: stamp, requestNumber: state.requestNumber), state.outcome, state.isWatching)
+      return (
+        state.request, Version(stamp: stamp, requestNumber: state.requestNumber), state.outcome,
+        state.isWatching
+      )
     }
     if !isWatching, container !== ModelContainer.unbound { container.watcher.add(self) }
     guard known.version != version || !isWatching else { return (known, false) }
@@ -121,9 +125,12 @@ final class LiveQuery<Wanted: Request>: Observable, Watching, @unchecked Sendabl
     do {
       let (results, listing) = try withJob { job in
         try request.results(
-          of: Fetch(request.descriptor, layout: container.layout(of: Wanted.Model.self), table: container.latestTable(), job: job))
+          of: Fetch(
+            request.descriptor, layout: container.layout(of: Wanted.Model.self),
+            table: container.latestTable(), job: job))
       }
-      let fetched = Version(stamp: listing.pages.selection.table.snapshot.stamp, requestNumber: version.requestNumber)
+      let fetched = Version(
+        stamp: listing.pages.selection.table.snapshot.stamp, requestNumber: version.requestNumber)
       outcome = Outcome(version: fetched, results: results, listing: listing)
     } catch {
       (outcome.version, outcome.error) = (error is CancellationError ? nil : version, error)
@@ -132,7 +139,10 @@ final class LiveQuery<Wanted: Request>: Observable, Watching, @unchecked Sendabl
       // A cancelled reader's error is its own: for the others the results are merely stale.
       guard outcome.version != nil else { return (outcome, false) }
       state.outcome = outcome
-      return (outcome, known.version != nil && outcome.version != known.version && state.announced != outcome.version)
+      return (
+        outcome,
+        known.version != nil && outcome.version != known.version && state.announced != outcome.version
+      )
     }
   }
 

@@ -23,7 +23,9 @@ public struct Query<Element: PersistentModel>: Sendable {
   }
 
   /// Queries the models that match `filter`, or all of them.
-  public init(filter: Predicate<Element>? = nil, sort: [SortDescriptor<Element>] = [], in context: ModelContext? = nil) {
+  public init(
+    filter: Predicate<Element>? = nil, sort: [SortDescriptor<Element>] = [], in context: ModelContext? = nil
+  ) {
     self.init(FetchDescriptor(predicate: filter, sortBy: sort), in: context)
   }
 

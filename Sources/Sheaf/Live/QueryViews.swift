@@ -9,7 +9,8 @@ public struct QueryView<Model: PersistentModel, Content> {
     for type: Model.Type, sort: [SortDescriptor<Model>] = [], in context: ModelContext? = nil,
     content: @escaping ([Model]) -> Content, filter: (() -> Predicate<Model>)? = nil
   ) {
-    view = DynamicQueryView(descriptor: FetchDescriptor(predicate: filter?(), sortBy: sort), in: context, content: content)
+    view = DynamicQueryView(
+      descriptor: FetchDescriptor(predicate: filter?(), sortBy: sort), in: context, content: content)
   }
 
   /// What `content` returns for the current models. Observation tracks it.
@@ -26,7 +27,8 @@ public struct DynamicQueryView<Model: PersistentModel, Content> {
 
   /// Queries the models that `descriptor` asks for.
   public init(
-    descriptor: FetchDescriptor<Model>, in context: ModelContext? = nil, content: @escaping ([Model]) -> Content
+    descriptor: FetchDescriptor<Model>, in context: ModelContext? = nil,
+    content: @escaping ([Model]) -> Content
   ) {
     query = Query(descriptor, in: context)
     self.content = content
@@ -60,16 +62,19 @@ public struct SectionedQueryView<Model: PersistentModel, Key: Hashable, Content>
     in context: ModelContext? = nil, content: @escaping ([QueryViewDataSection<Key, Model>]) -> Content,
     filter: (() -> Predicate<Model>)? = nil
   ) {
-    self.init(for: type, sectionedBy: SectionKey(key), sort: sort, in: context, content: content, filter: filter)
+    self.init(
+      for: type, sectionedBy: SectionKey(key), sort: sort, in: context, content: content, filter: filter)
   }
 
   /// Sections the models by what a closure gives for each.
   public init(
-    for type: Model.Type, sectionedBy key: @escaping @Sendable (Model) -> Key, sort: [SortDescriptor<Model>] = [],
+    for type: Model.Type, sectionedBy key: @escaping @Sendable (Model) -> Key,
+    sort: [SortDescriptor<Model>] = [],
     in context: ModelContext? = nil, content: @escaping ([QueryViewDataSection<Key, Model>]) -> Content,
     filter: (() -> Predicate<Model>)? = nil
   ) {
-    self.init(for: type, sectionedBy: SectionKey(key), sort: sort, in: context, content: content, filter: filter)
+    self.init(
+      for: type, sectionedBy: SectionKey(key), sort: sort, in: context, content: content, filter: filter)
   }
 
   /// What `content` returns for the current sections. Observation tracks it.

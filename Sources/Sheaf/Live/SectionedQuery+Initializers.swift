@@ -38,20 +38,24 @@ extension SectionedQuery {
     _ sectionIdentifier: KeyPath<Element, SectionIdentifier> & Sendable, filter: Predicate<Element>? = nil,
     order: SortOrder, in context: ModelContext? = nil
   ) where SectionIdentifier: Comparable {
-    self.init(SectionKey(sectionIdentifier), filter: filter, sort: sectionIdentifier, order: order, in: context)
+    self.init(
+      SectionKey(sectionIdentifier), filter: filter, sort: sectionIdentifier, order: order, in: context)
   }
 
   /// Sections models by an optional property, and orders the sections by it, with `nil` as the least.
   public init<Value: Comparable>(
-    _ sectionIdentifier: KeyPath<Element, Value?> & Sendable, filter: Predicate<Element>? = nil, order: SortOrder,
+    _ sectionIdentifier: KeyPath<Element, Value?> & Sendable, filter: Predicate<Element>? = nil,
+    order: SortOrder,
     in context: ModelContext? = nil
   ) where SectionIdentifier == Value? {
-    self.init(SectionKey(sectionIdentifier), filter: filter, sort: sectionIdentifier, order: order, in: context)
+    self.init(
+      SectionKey(sectionIdentifier), filter: filter, sort: sectionIdentifier, order: order, in: context)
   }
 
   /// Sections models by what a closure gives for each.
   public init(
-    _ sectionIdentifier: @escaping @Sendable (Element) -> SectionIdentifier, filter: Predicate<Element>? = nil,
+    _ sectionIdentifier: @escaping @Sendable (Element) -> SectionIdentifier,
+    filter: Predicate<Element>? = nil,
     sort: [SortDescriptor<Element>] = [], in context: ModelContext? = nil
   ) {
     self.init(SectionKey(sectionIdentifier), filter: filter, sort: sort, in: context)

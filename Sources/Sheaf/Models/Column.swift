@@ -11,8 +11,9 @@ public struct Column<Model>: @unchecked Sendable {
   let property: Property?
 
   /// A column of one of the types that conform to ``ColumnValue``.
-  public init<Value: ColumnValue>(_ name: String, _ keyPath: WritableKeyPath<Model, Value>, unique: Bool = false)
-  {
+  public init<Value: ColumnValue>(
+    _ name: String, _ keyPath: WritableKeyPath<Model, Value>, unique: Bool = false
+  ) {
     self.init(name, keyPath, codec: .standard, unique: unique)
   }
 
@@ -40,11 +41,14 @@ public struct Column<Model>: @unchecked Sendable {
     self.init(name, keyPath, codec: Codec<Value>.ofRawValues?.optional(), unique: unique)
   }
 
-  private init<Value>(_ name: String, _ keyPath: WritableKeyPath<Model, Value>, codec: Codec<Value>?, unique: Bool)
-  {
+  private init<Value>(
+    _ name: String, _ keyPath: WritableKeyPath<Model, Value>, codec: Codec<Value>?, unique: Bool
+  ) {
     self.name = name
     self.keyPath = keyPath
-    property = codec.map { Property(name: name, isUnique: unique, codec: $0, access: Access(keyPath, codec: $0)) }
+    property = codec.map {
+      Property(name: name, isUnique: unique, codec: $0, access: Access(keyPath, codec: $0))
+    }
   }
 }
 

@@ -53,7 +53,8 @@ public final class ModelContainer: Sendable {
   func anyLayout() throws -> AnyLayout {
     guard let layout else {
       throw SheafError.usage(
-        "the query has no context; pass one with in:, bind one with ModelContext.bind, or set ModelContext.default")
+        "the query has no context; pass one with in:, bind one with ModelContext.bind, or set ModelContext.default"
+      )
     }
     return layout
   }

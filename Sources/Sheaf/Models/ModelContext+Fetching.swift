@@ -20,7 +20,9 @@ extension ModelContext {
   ///
   /// Sections stand in the order in which their keys first appear after sorting, and their members keep
   /// that order. A stored property is grouped without building any model.
-  public func fetch<Model, Key: Hashable>(_ descriptor: FetchDescriptor<Model>, sectionedBy key: KeyPath<Model, Key>)
+  public func fetch<Model, Key: Hashable>(
+    _ descriptor: FetchDescriptor<Model>, sectionedBy key: KeyPath<Model, Key>
+  )
     throws -> SectionedResults<Key, Model>
   {
     try fetch(descriptor, sectionedBy: SectionKey(key))

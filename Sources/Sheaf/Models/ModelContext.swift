@@ -54,7 +54,9 @@ public final class ModelContext: Sendable {
   /// Deletes the models that match `predicate` when the context is saved, or all without one.
   ///
   /// - Throws: ``StoreError`` if the container holds another type.
-  public func delete<Model: PersistentModel>(model: Model.Type, where predicate: Predicate<Model>? = nil) throws {
+  public func delete<Model: PersistentModel>(model: Model.Type, where predicate: Predicate<Model>? = nil)
+    throws
+  {
     _ = try withJob { _ in try container.layout(of: model) }
     pending.withLock { _ = $0.change(.deleteMatching(predicate), of: model) }
   }

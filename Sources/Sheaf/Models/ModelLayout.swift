@@ -43,11 +43,14 @@ final class ModelLayout<Model: PersistentModel>: AnyLayout, @unchecked Sendable 
     var builder = VectorBuilder(property.format.type, capacity: models.count)
     let refused = models.withUnsafeBytes { bytes in
       let stride = MemoryLayout<Model>.stride
-      return (0..<models.count).first { !access.append(bytes.baseAddress! + $0 * stride + access.offset, &builder) }
+      return (0..<models.count).first {
+        !access.append(bytes.baseAddress! + $0 * stride + access.offset, &builder)
+      }
     }
     guard let refused else { return builder.vector }
     let value = String(describing: models[models.startIndex + refused][keyPath: keyPaths[column]])
-    let demand = property.format.demand.isEmpty ? "its raw value must lead back to it" : property.format.demand
+    let demand =
+      property.format.demand.isEmpty ? "its raw value must lead back to it" : property.format.demand
     throw SheafError.data("column \"\(property.name)\" of \(modelName) cannot hold \(value): \(demand)")
   }
 }

@@ -28,6 +28,7 @@ struct RowNumbering {
   /// `nil` for a temporary id of another series.
   func number(of id: RowID) -> Int64? {
     guard id.rawValue < 0 else { return id.rawValue }
-    return firstUnsaved < .max && ~id.rawValue >> 32 == series ? firstUnsaved + ~id.rawValue & 0xFFFF_FFFF : nil
+    return firstUnsaved < .max && ~id.rawValue >> 32 == series
+      ? firstUnsaved + ~id.rawValue & 0xFFFF_FFFF : nil
   }
 }

@@ -13,7 +13,9 @@ extension PredicateExpressions {
   }
 }
 
-private struct LocalizedStandardContains<Text: StandardPredicateExpression, Sought: StandardPredicateExpression>:
+private struct LocalizedStandardContains<
+  Text: StandardPredicateExpression, Sought: StandardPredicateExpression
+>:
   StandardPredicateExpression, Lowerable
 where Text.Output: StringProtocol, Sought.Output: StringProtocol {
   let text: Text

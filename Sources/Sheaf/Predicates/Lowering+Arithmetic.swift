@@ -14,7 +14,9 @@ private enum Operator: String {
   /// `nil` for types other than `Double` and the integers that fit a column.
   func applied<Number>(to left: Operand<Number>, _ right: Operand<Number>) throws -> Operand<Number>? {
     let integer = Number.self as? any FixedWidthInteger.Type
-    guard Number.self == Double.self || integer.map({ $0.bitWidth < 64 || $0.bitWidth == 64 && $0.isSigned }) == true,
+    guard
+      Number.self == Double.self
+        || integer.map({ $0.bitWidth < 64 || $0.bitWidth == 64 && $0.isSigned }) == true,
       let (left, right, codec) = try left.aligned(with: right)
     else { return nil }
     let result = Expression.function(of: [left, right], type: left.type) { vectors in
@@ -37,7 +39,9 @@ private enum Operator: String {
     }
   }
 
-  private func apply(_ left: Buffer<Int64>, _ right: Buffer<Int64>, validity: Validity?) throws -> Buffer<Int64> {
+  private func apply(_ left: Buffer<Int64>, _ right: Buffer<Int64>, validity: Validity?) throws -> Buffer<
+    Int64
+  > {
     try Buffer(count: left.count) { row in
       let (result, fails) =
         switch self {
@@ -49,7 +53,8 @@ private enum Operator: String {
         }
       guard fails, validity?[row] != 0 else { return result }
       throw SheafError.data(
-        "\(left[row]) \(rawValue) \(right[row]) in a predicate has no result; rule such rows out with && first")
+        "\(left[row]) \(rawValue) \(right[row]) in a predicate has no result; rule such rows out with && first"
+      )
     }
   }
 }

@@ -12,7 +12,9 @@ struct Ends<Bound: Comparable> {
     guard let element = element as? Operand<Bound> else { return nil }
     var tests: [Expression?] = []
     if let lower { tests.append(try element.compared(.greaterOrEqual, lower)?.condition) }
-    if let upper { tests.append(try element.compared(includesUpper ? .lessOrEqual : .less, upper)?.condition) }
+    if let upper {
+      tests.append(try element.compared(includesUpper ? .lessOrEqual : .less, upper)?.condition)
+    }
     return tests.contains(nil) ? nil : Operand(try .all(tests.compactMap { $0 }))
   }
 }
@@ -76,7 +78,8 @@ extension PredicateExpressions.SequenceContains: Lowerable {
     guard let element = try scope.lower(element) else { return nil }
     if let range = try scope.range(sequence) { return try range.test(element, in: scope) }
     guard let sequence = try scope.lower(sequence) else { return nil }
-    return try sequence.constant.flatMap(element.isAmong) ?? sequence.combined(with: element) { $0.contains($1) }
+    return try sequence.constant.flatMap(element.isAmong)
+      ?? sequence.combined(with: element) { $0.contains($1) }
   }
 }
 

@@ -35,7 +35,9 @@ extension PredicateExpressions.Conditional: Lowerable {
 }
 
 extension PredicateExpressions.Equal: Lowerable {
-  func lowered(in scope: Scope) throws -> Operand<Bool>? { try scope.lower(lhs, rhs).flatMap { try $0.equals($1) } }
+  func lowered(in scope: Scope) throws -> Operand<Bool>? {
+    try scope.lower(lhs, rhs).flatMap { try $0.equals($1) }
+  }
 }
 
 extension PredicateExpressions.NotEqual: Lowerable {

@@ -43,10 +43,12 @@ extension PredicateExpressions.OptionalFlatMap: Lowerable {
     case .constant(let value?): return try transformed(.constant(value), in: scope)
     case .computed(let optional, let codec):
       guard let wrapped = codec.wrapped as? Codec<Wrapped>,
-        let result = try transformed(.computed(optional, wrapped), in: scope), let codec = result.codec ?? .standard,
+        let result = try transformed(.computed(optional, wrapped), in: scope),
+        let codec = result.codec ?? .standard,
         let value = try result.expression(using: codec)
       else { return nil }
-      return .computed(try .choosing([(optional.isNull, .constant(.null, type: value.type))], otherwise: value), codec)
+      return .computed(
+        try .choosing([(optional.isNull, .constant(.null, type: value.type))], otherwise: value), codec)
     default: return nil
     }
   }
@@ -56,7 +58,8 @@ extension PredicateExpressions.OptionalFlatMap: Lowerable {
     if let optional = result as? Operand<Result?> { return optional }
     switch result as? Operand<Result> {
     case .constant(let value): return .constant(value)
-    case .computed(let value, let codec) where !codec.format.isOptional: return .computed(value, codec.optional())
+    case .computed(let value, let codec) where !codec.format.isOptional:
+      return .computed(value, codec.optional())
     default: return nil
     }
   }

@@ -22,7 +22,8 @@ extension Operand where Output: Equatable {
     let isMember = try value.canonical().isIn(present)
     guard codec.format.isOptional else { return Operand<Bool>(isMember) }
     return Operand<Bool>(
-      try present.count < members.count ? .any([value.isNull, isMember]) : .all([.not(value.isNull), isMember]))
+      try present.count < members.count
+        ? .any([value.isNull, isMember]) : .all([.not(value.isNull), isMember]))
   }
 }
 

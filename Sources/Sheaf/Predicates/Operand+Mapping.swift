@@ -9,7 +9,9 @@ extension Operand {
   func map<Other>(_ transform: @escaping (Output) throws -> Other) -> Operand<Other>? {
     if case .constant(let value) = self { return try? .constant(transform(value)) }
     guard case .computed(let expression, let codec) = self else { return nil }
-    return .computing(from: [(expression, codec)]) { lanes, row in try transform(codec.value(in: lanes[0], row)) }
+    return .computing(from: [(expression, codec)]) { lanes, row in
+      try transform(codec.value(in: lanes[0], row))
+    }
   }
 
   func combined<Second, Other>(
@@ -27,7 +29,8 @@ extension Operand {
   }
 
   private static func computing(
-    from inputs: [(expression: Expression, codec: AnyCodec)], _ value: @escaping ([Lane], Int) throws -> Output
+    from inputs: [(expression: Expression, codec: AnyCodec)],
+    _ value: @escaping ([Lane], Int) throws -> Output
   ) -> Operand? {
     guard let codec = Codec<Output>.standard else { return nil }
     let required = inputs.indices.filter { !inputs[$0].codec.format.isOptional }
@@ -54,6 +57,7 @@ extension Codec {
   fileprivate func value(in lane: Lane, _ row: Int) throws -> Value {
     if let value = decode(lane, row) { return value }
     throw SheafError.data(
-      "a predicate met a value that \(Value.self) cannot hold; change the property's type, or correct the rows")
+      "a predicate met a value that \(Value.self) cannot hold; change the property's type, or correct the rows"
+    )
   }
 }

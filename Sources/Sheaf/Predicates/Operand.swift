@@ -18,7 +18,8 @@ enum Operand<Output> {
   /// `nil` for a constant that `codec` cannot hold, and for the model.
   func expression(using codec: Codec<Output>) throws -> Expression? {
     switch self {
-    case .constant(let value): try codec.vector(of: value).map { .constant(try $0.value(at: 0), type: $0.type) }
+    case .constant(let value):
+      try codec.vector(of: value).map { .constant(try $0.value(at: 0), type: $0.type) }
     case .computed(let expression, _): expression
     case .model: nil
     }
@@ -48,7 +49,9 @@ extension Operand<Bool> {
 
 extension Expression {
   /// A function of our own that no other is taken to equal. It may throw.
-  static func function(of arguments: [Expression], type: DataType, body: @escaping ([Vector]) throws -> Vector)
+  static func function(
+    of arguments: [Expression], type: DataType, body: @escaping ([Vector]) throws -> Vector
+  )
     -> Expression
   {
     // What it captures is a predicate's or a key's, and those are Sendable.

@@ -31,7 +31,9 @@ struct Scope {
     return (left, right)
   }
 
-  func binding<Output>(_ variable: PredicateExpressions.Variable<Output>, to operand: Operand<Output>) -> Scope {
+  func binding<Output>(_ variable: PredicateExpressions.Variable<Output>, to operand: Operand<Output>)
+    -> Scope
+  {
     var inner = self
     inner.operands[variable.key] = operand
     inner.rowByRow = nil
@@ -46,7 +48,9 @@ extension ModelLayout {
     let scope = Scope(
       layout: self, columnOfKeyPath: column(of:), rowByRow: { self.rowByRow($0, variable: variable) },
       operands: [variable.key: Operand<Model>.model])
-    func lower(_ root: some PredicateExpression<Bool>) throws -> Expression { try scope.lower(root)!.condition }
+    func lower(_ root: some PredicateExpression<Bool>) throws -> Expression {
+      try scope.lower(root)!.condition
+    }
     return try lower(predicate.expression)
   }
 
@@ -76,7 +80,9 @@ extension ModelLayout {
 }
 
 extension AnyLayout {
-  func expression(ofColumn column: Int) -> Expression { .column(column, type: properties[column].format.type) }
+  func expression(ofColumn column: Int) -> Expression {
+    .column(column, type: properties[column].format.type)
+  }
 }
 
 extension PredicateExpressions.Variable: Lowerable {

@@ -14,16 +14,19 @@ enum TextSearch {
   func lowered<Text, Sought>(
     _ text: Operand<Text>, _ sought: Operand<Sought>, answer: @escaping (Text, Sought) -> Bool
   ) -> Operand<Bool>? {
-    guard case .computed(let column, let codec) = text, Text.self == String.self, let constant = sought.constant,
+    guard case .computed(let column, let codec) = text, Text.self == String.self,
+      let constant = sought.constant,
       let needle = (constant as? String).map({ $0.utf8.map(fold) }), !needle.isEmpty, Self.isPlain(needle),
-      self != .ignoringCase || !Self.dottedLanguages.contains(Locale.current.language.languageCode?.identifier)
+      self != .ignoringCase
+        || !Self.dottedLanguages.contains(Locale.current.language.languageCode?.identifier)
     else { return text.combined(with: sought, answer) }
     let test = Expression.function(of: [column], type: .bool) { vectors in
       let page = try Page(vectors[0])
       let answers = needle.withUnsafeBufferPointer { [lane = page.lane] needle in
         Buffer<Int64>(count: vectors[0].count) { row in
           let bytes = lane.bytes(row)
-          let isFound = Self.isPlain(bytes) ? finds(needle, in: bytes) : answer(codec.decode(lane, row)!, constant)
+          let isFound =
+            Self.isPlain(bytes) ? finds(needle, in: bytes) : answer(codec.decode(lane, row)!, constant)
           return isFound ? 1 : 0
         }
       }
@@ -32,9 +35,13 @@ enum TextSearch {
     return Operand(test)
   }
 
-  private static func isPlain(_ bytes: some Sequence<UInt8>) -> Bool { bytes.allSatisfy { $0 &- 0x20 < 0x5F } }
+  private static func isPlain(_ bytes: some Sequence<UInt8>) -> Bool {
+    bytes.allSatisfy { $0 &- 0x20 < 0x5F }
+  }
 
-  private func fold(_ byte: UInt8) -> UInt8 { self == .ignoringCase && byte &- 0x41 < 26 ? byte | 0x20 : byte }
+  private func fold(_ byte: UInt8) -> UInt8 {
+    self == .ignoringCase && byte &- 0x41 < 26 ? byte | 0x20 : byte
+  }
 
   private func finds(_ needle: Bytes, in text: Bytes) -> Bool {
     guard text.count >= needle.count else { return false }

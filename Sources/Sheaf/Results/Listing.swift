@@ -27,7 +27,9 @@ final class Listing: Sendable {
       if let known { return known }
       let places = pages.selection.segmentRowCounts.map { Buffer<UInt32>(repeating: .max, count: $0) }
       let starts = places.map(\.start)
-      for (place, position) in arrangement.members.enumerated() { starts[position.segment][position.row] = UInt32(place) }
+      for (place, position) in arrangement.members.enumerated() {
+        starts[position.segment][position.row] = UInt32(place)
+      }
       known = places
       return places
     }
@@ -43,7 +45,10 @@ final class SectionContents<Key: Hashable, Model: PersistentModel>: @unchecked S
   private let founders: Buffer<Position>?
   private let knownIndices = Locked<[Key: Int]?>(nil)
 
-  init(_ listing: Listing, layout: ModelLayout<Model>, founders: Buffer<Position>? = nil, keyAt: @escaping (Position) -> Key) {
+  init(
+    _ listing: Listing, layout: ModelLayout<Model>, founders: Buffer<Position>? = nil,
+    keyAt: @escaping (Position) -> Key
+  ) {
     (self.listing, self.layout, self.founders, self.keyAt) = (listing, layout, founders, keyAt)
   }
 
@@ -77,7 +82,8 @@ final class SectionContents<Key: Hashable, Model: PersistentModel>: @unchecked S
     var founders = GrowingBuffer<Position>()
     for section in 0..<sectionCount {
       let start = members.count
-      for place in listing.arrangement.places(inSection: section) where try isIncluded(model(atPlace: place)) {
+      for place in listing.arrangement.places(inSection: section) where try isIncluded(model(atPlace: place))
+      {
         members.append(listing.arrangement.members[place])
       }
       guard members.count > start else { continue }

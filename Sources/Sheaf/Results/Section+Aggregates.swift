@@ -75,17 +75,22 @@ extension SectionedResults.Section {
   /// The members that may hold the least value, or with a `sign` of -1 the greatest.
   private func candidates(for keyPath: AnyKeyPath, sign: Int64) -> Buffer<Position> {
     guard let (column, type) = plainNumbers(at: keyPath) else { return members }
-    return Buffer(pages.extreme(ofColumn: column, isFloat: type == .float, among: members, sign: sign).map { [$0] } ?? [])
+    return Buffer(
+      pages.extreme(ofColumn: column, isFloat: type == .float, among: members, sign: sign).map { [$0] } ?? [])
   }
 
   private func total<Stored, Value: Numeric>(of keyPath: KeyPath<Result, Stored>, as _: Value.Type) -> Total {
-    if let (column, type) = plainNumbers(at: keyPath) { return pages.total(ofColumn: column, type: type, among: members) }
+    if let (column, type) = plainNumbers(at: keyPath) {
+      return pages.total(ofColumn: column, type: type, among: members)
+    }
     return Total(of: members.lazy.map(reader(of: keyPath)).compactMap { $0 as? Value })
   }
 }
 
 extension Pages {
-  fileprivate func extreme(ofColumn column: Int, isFloat: Bool, among members: Buffer<Position>, sign: Int64) -> Position? {
+  fileprivate func extreme(ofColumn column: Int, isFloat: Bool, among members: Buffer<Position>, sign: Int64)
+    -> Position?
+  {
     var best: (key: Int64, position: Position)?
     let inversion = sign >> 63
     for position in members {
@@ -106,7 +111,9 @@ extension Pages {
       count &+= 1
       if isFloat { float += lane.float(position.row) } else { units &+= Int128(lane.integer(position.row)) }
     }
-    if case .decimal(_, let scale) = type { return Total(count: count, amount: .other(Decimal(units: units, scale: scale))) }
+    if case .decimal(_, let scale) = type {
+      return Total(count: count, amount: .other(Decimal(units: units, scale: scale)))
+    }
     return Total(count: count, amount: isFloat ? .float(float) : .integer(units))
   }
 }

@@ -22,7 +22,9 @@ extension SectionKey {
     spans(.month, of: date, calendar: calendar)
   }
 
-  private static func spans(_ unit: Calendar.Component, of date: KeyPath<Model, Identifier>, calendar: Calendar)
+  private static func spans(
+    _ unit: Calendar.Component, of date: KeyPath<Model, Identifier>, calendar: Calendar
+  )
     -> Self
   {
     let spans = CalendarSpans(unit, in: calendar)

@@ -21,7 +21,9 @@ public struct SectionKey<Identifier: Hashable, Model: PersistentModel>: @uncheck
   /// Sections by what a closure gives.
   public init(_ value: @escaping @Sendable (Model) -> Identifier) { self.init(value: value) { _ in nil } }
 
-  init(value: @escaping (Model) -> Identifier, lowered: @escaping (ModelLayout<Model>) throws -> [Expression]?) {
+  init(
+    value: @escaping (Model) -> Identifier, lowered: @escaping (ModelLayout<Model>) throws -> [Expression]?
+  ) {
     self.value = value
     self.lowered = lowered
     keyPath = \Model.[applying: KeyFunction(value)]
@@ -32,7 +34,8 @@ public struct SectionKey<Identifier: Hashable, Model: PersistentModel>: @uncheck
   where Identifier == CompoundKey<repeat each Part> {
     var parts: [PartialKeyPath<Model>] = []
     for keyPath in repeat each keyPaths { parts.append(keyPath) }
-    return Self(value: { CompoundKey(parts: parts.values(in: $0)) }, lowered: { [parts] in try $0.keys(at: parts) })
+    return Self(
+      value: { CompoundKey(parts: parts.values(in: $0)) }, lowered: { [parts] in try $0.keys(at: parts) })
   }
 }
 

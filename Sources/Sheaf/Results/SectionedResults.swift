@@ -45,7 +45,9 @@ public struct SectionedResults<SectionIdentifier: Hashable, Result: PersistentMo
   ///
   /// - Complexity: O(log *n*) after the first look-up.
   public func indexPath(of rowID: RowID) -> IndexPath? {
-    guard let listing = contents?.listing, let position = listing.pages.position(of: rowID) else { return nil }
+    guard let listing = contents?.listing, let position = listing.pages.position(of: rowID) else {
+      return nil
+    }
     let place = listing.places[position.segment][position.row]
     return place == .max ? nil : listing.arrangement.indexPath(ofPlace: Int(place))
   }

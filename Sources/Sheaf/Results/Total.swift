@@ -18,7 +18,8 @@ struct Total {
     switch amount {
     case .integer(let sum): sum.map { Double($0) / Double(count) } ?? .nan
     case .float(let sum): sum / Double(count)
-    case .other(let sum): (sum as? Decimal).flatMap { Double($0.description) }.map { $0 / Double(count) } ?? .nan
+    case .other(let sum):
+      (sum as? Decimal).flatMap { Double($0.description) }.map { $0 / Double(count) } ?? .nan
     }
   }
 
@@ -31,7 +32,8 @@ struct Total {
       return rounded(sum, to: type) as! Value
     case .integer(let sum):
       if let fitting = sum.flatMap(Value.init(exactly:)) { return fitting }
-      throw StoreError(kind: .data, description: "the sum of \(keyPath) does not fit \(Value.self); use a wider type")
+      throw StoreError(
+        kind: .data, description: "the sum of \(keyPath) does not fit \(Value.self); use a wider type")
     }
   }
 }

@@ -23,10 +23,14 @@ final class ModelTable: Table {
       throw SheafError.usage(
         "\(path) does not hold \(layout.modelName): \(names.describeMissingColumn(wanted[0]))")
     }
-    columns = try places.indices.map { try StoredColumn($0, of: layout, at: places[$0], in: snapshot, path: path) }
+    columns = try places.indices.map {
+      try StoredColumn($0, of: layout, at: places[$0], in: snapshot, path: path)
+    }
     schema = layout.properties.map { Field($0.name, $0.format.type) } + [Field("row number", .int)]
 
-    let (ownKey, storeKey) = (layout.uniqueColumns.map { [columns] in columns[$0].field.name }, snapshot.uniqueColumns)
+    let (ownKey, storeKey) = (
+      layout.uniqueColumns.map { [columns] in columns[$0].field.name }, snapshot.uniqueColumns
+    )
     guard ownKey.isEmpty || storeKey.isEmpty || Set(ownKey) == Set(storeKey) else {
       throw SheafError.usage(
         "the unique key of \(path) is \(storeKey), but that of \(layout.modelName) is \(ownKey); "

@@ -77,7 +77,8 @@ struct ModelWriter {
     let canBeStored = Validity(repeating: 1, count: models.count)
     for name in table.snapshot.uniqueColumns {
       let index = table.columns.firstIndex { $0.field.name == name }!
-      let values = try table.columns[index].storedForm(of: layout.vector(ofColumn: index, in: models[...])).values
+      let values = try table.columns[index].storedForm(of: layout.vector(ofColumn: index, in: models[...]))
+        .values
       let cast = try values.cast(exactlyTo: table.columns[index].field.type)
       keys.append(cast.vector)
       for row in cast.misfits { canBeStored[Int(row)] = 0 }
@@ -111,7 +112,9 @@ struct ModelWriter {
   {
     let cuts = models.indices.split(every: maximumSegmentRows)
     let parts = try job.workers.map(cuts.count) { cut in
-      try table.columns.enumerated().map { try $1.storedForm(of: layout.vector(ofColumn: $0, in: models[cuts[cut]])) }
+      try table.columns.enumerated().map {
+        try $1.storedForm(of: layout.vector(ofColumn: $0, in: models[cuts[cut]]))
+      }
     }
     let fine = table.columns.indices.filter { column in parts.contains { $0[column].fractions != nil } }
     let schema =

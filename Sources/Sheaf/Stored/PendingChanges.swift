@@ -105,7 +105,8 @@ struct PendingChanges {
     /// A rehearsal outlives this call's task, and so cannot have its job.
     func begin() throws -> Rehearsal {
       let transaction = try container.store.rehearsal(on: saved.snapshot, job: Job())
-      let writer = ModelWriter(saved.layout, transaction, path: container.store.path, series: series, job: Job())
+      let writer = ModelWriter(
+        saved.layout, transaction, path: container.store.path, series: series, job: Job())
       try writer.migrate()
       return Rehearsal(stamp: saved.snapshot.stamp, writer: writer)
     }

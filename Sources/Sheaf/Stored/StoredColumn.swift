@@ -33,7 +33,9 @@ final class StoredColumn: Sendable {
     fractionIndex = snapshot.isHidden(fractions.name) ? snapshot.schema.firstIndex(of: fractions) : nil
     // A program from before the property was added still writes rows without it.
     let wasAdded = snapshot.metadata[Self.additionNote(for: field.name)] != nil
-    filler = try wasAdded && !property.format.isOptional && nulls() > 0 ? layout.defaultVector(ofColumn: column) : nil
+    filler =
+      try wasAdded && !property.format.isOptional && nulls() > 0
+      ? layout.defaultVector(ofColumn: column) : nil
   }
 
   static func fractionName(for name: String) -> String { "\(name) (fraction of a microsecond)" }

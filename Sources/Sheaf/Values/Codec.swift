@@ -79,7 +79,8 @@ final class Codec<Value>: AnyCodec, @unchecked Sendable {
     super.init(
       format, valueType: Value.self,
       assign: { $2.assumingMemoryBound(to: Value.self).pointee = decode($0, $1)! },
-      append: { encode($0.assumingMemoryBound(to: Value.self).pointee, &$1) }, fits: { decode($0, $1) != nil })
+      append: { encode($0.assumingMemoryBound(to: Value.self).pointee, &$1) }, fits: { decode($0, $1) != nil }
+    )
   }
 
   @inline(__always)

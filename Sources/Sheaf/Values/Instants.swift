@@ -31,7 +31,9 @@ enum Instants {
   static func split(_ seconds: Vector) -> (microseconds: Vector, fractions: Vector?) {
     let floats = seconds.floats
     let microseconds = floats.mapped(microseconds(nearest:))
-    let fractions = Buffer(count: floats.count) { floats[$0].sortKey - Self.seconds(microseconds[$0]).sortKey }
+    let fractions = Buffer(count: floats.count) {
+      floats[$0].sortKey - Self.seconds(microseconds[$0]).sortKey
+    }
     return (
       Vector(.timestamptz, .integers(microseconds), validity: seconds.validity),
       fractions.contains { $0 != 0 } ? Vector(fractions) : nil

@@ -59,7 +59,8 @@ extension Decimal: ColumnValue, Storable {
       "it holds \(precision - scale) digits before the point and \(scale) after it; round the value"
     let isWide = format.type.representation == .string
     return Codec(format) { lane, row in
-      Decimal(units: isWide ? WideDecimal.number(from: lane.bytes(row)) : Int128(lane.integer(row)), scale: scale)
+      Decimal(
+        units: isWide ? WideDecimal.number(from: lane.bytes(row)) : Int128(lane.integer(row)), scale: scale)
     } encode: { value, builder in
       value.units(precision: precision, scale: scale).map { builder.append(Int64($0)) } != nil
     }

@@ -22,7 +22,9 @@ package struct DatePattern: Sendable {
     "November", "December",
   ]
   /// In ISO order.
-  package static let weekdayNames = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+  package static let weekdayNames = [
+    "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
+  ]
 
   private static let numbers: [Unicode.Scalar: (Number, width: Int)] = [
     "Y": (.year, 4), "y": (.shortYear, 2), "G": (.isoYear, 4), "m": (.month, 2), "d": (.day, 2),

@@ -5,7 +5,7 @@ import Primitives
 extension GroupedValues {
   func quantiles(_ share: Double) -> Vector {
     let order = CountingOrder(of: states, bucketCount: stateCount)
-    let keys = 
+    let keys =
       if case .floats(let floats) = values.values {
         order.places.scattering { floats[$0].sortKey }
       } else {
@@ -48,8 +48,7 @@ struct QuantilePlace {
 /// Returns the key at `rank` in sorted order, and the next one if there is any. The keys are lost.
 ///
 /// Each round counts the keys by their leading bits, and keeps only the bucket that holds the rank.
-func selectNeighbours(_ rank: Int, in keys: UnsafeMutablePointer<Int64>, count: Int) -> (Int64, Int64)
-{
+func selectNeighbours(_ rank: Int, in keys: UnsafeMutablePointer<Int64>, count: Int) -> (Int64, Int64) {
   let mostBits = 10
   var (rank, count) = (rank, count)
   return withUnsafeTemporaryAllocation(of: UInt32.self, capacity: 1 << mostBits) { sizes in

@@ -33,7 +33,7 @@ struct StreamedQuantile {
       withExtendedLifetime(inside) {}
     }
     if rank + 1 == count, place.fraction > 0 {
-      let above = window.upperBound + 1 ... greatest
+      let above = window.upperBound + 1...greatest
       let leasts = try workspace.workers.collect(sortKeys.map { $0.within(above).extremes?.lowerBound })
       upper = leasts.compactMap { $0 }.min()!
     }
