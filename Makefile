@@ -57,7 +57,9 @@ demo: build
 # OPTIONS go to the comparison, as in OPTIONS='--rows 1e6 --skew 4 --suites queries'.
 bench: build peers
 	$(RELEASE) --product bench-kernels
+	$(RELEASE) --product bench-library
 	.build/release/bench-kernels
+	.build/release/bench-library
 	$(VENV)/bin/python -B Benchmarks/Peers/compare.py $(OPTIONS)
 
 peers:

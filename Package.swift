@@ -70,6 +70,7 @@ let tests: [Target] = [
 let benchmarks: [Target] = [
   .executableTarget(name: "sheaf-fixture", dependencies: ["Output"], path: "Benchmarks/Fixture"),
   .executableTarget(name: "bench-kernels", dependencies: ["Primitives"], path: "Benchmarks/Kernels"),
+  .executableTarget(name: "bench-library", dependencies: ["Sheaf"], path: "Benchmarks/Library"),
 ]
 
 let package = Package(

@@ -55,7 +55,11 @@ extension Total {
       if Value.self is any BinaryInteger.Type {
         .integer(reduce(0) { sum, value in sum.flatMap { add(value as! any BinaryInteger, to: $0) } })
       } else if Value.self is any BinaryFloatingPoint.Type {
-        .float(reduce(0) { $0 + float($1 as! any BinaryFloatingPoint) })
+        .float(
+          reduce(0) { sum, value in
+            let number = value as! any BinaryFloatingPoint
+            return sum + float(number)
+          })
       } else {
         .other(reduce(Value.zero, +))
       }

@@ -1,0 +1,50 @@
+import Foundation
+import Sheaf
+import SheafFiles
+import TestSupport
+import Testing
+
+@Suite struct DatasetTests {
+  let folder = try! ScratchFolder()
+  let dataset: Dataset
+
+  init() throws {
+    let text = "name,kind,price,sold\nplum,stone,4,2026-01-31\nlime,citrus,2,\npeach,stone,6,\n"
+    dataset = try Dataset(files: [URL(filePath: folder.write("fruit.csv", text))])
+  }
+
+  @Test func columnsAreReadAsSwiftTypes() throws {
+    let table = try dataset.sections(by: "kind", sort: "price desc").run()
+    #expect(table.sections == [0..<2, 2..<3] && table.columnNames == ["kind", "name", "price", "sold"])
+    #expect(try table.column("name") == ["peach", "plum", "lime"])
+    #expect(try table.column("price", as: Double.self) == [6, 4, 2])
+    #expect(try table.column("sold", as: Date?.self) == [nil, Date(timeIntervalSince1970: 1_769_817_600), nil])
+    #expect(refusal { try table.column("sold", as: Date.self) }.contains("ask for Date?"))
+    #expect(refusal { try table.column("name", as: Int.self) }.contains("is text, not Int"))
+    #expect(refusal { try table.column("prise", as: Int.self) }.contains("\"price\""))
+  }
+
+  @Test func anImportedStoreHoldsModels() throws {
+    #expect(try dataset.importRows(into: folder.store) == (3, 0))
+    let context = try ModelContext(Item.self, in: folder)
+    #expect(try context.fetch(FetchDescriptor<Item>()).map(\.price) == [4, 2, 6])
+    context.insert(Item(name: "lime", kind: "citrus", price: 2.5, sold: Date(timeIntervalSince1970: 86_400)))
+    try context.save()
+    let totals = try Dataset(store: folder.store).group(by: "kind", agg: "sum(price) as total").run()
+    #expect(try totals.column("total") == [10, 2.5])
+  }
+
+  @Test func exportsAreReadBack() throws {
+    for name in ["out.parquet", "out.csv.gz", "out.jsonl"] {
+      let file = URL(filePath: "\(folder.path)/\(name)")
+      try dataset.group(by: "kind").export(to: file)
+      #expect(try Dataset(files: [file]).rows().run().column("count") == [2, 1])
+    }
+  }
+
+  @Test func mistakesAreStoreErrors() {
+    #expect(refusal { try dataset.group(by: "kinds").run() }.contains("\"kind\""))
+    #expect(refusal { try dataset.rows(limit: -1).run() }.contains("--limit"))
+    #expect(refusal { try Dataset(store: folder.store) }.contains("test.sheaf"))
+  }
+}
