@@ -64,6 +64,7 @@ let tests: [Target] = [
   .testTarget(name: "ReadingTests", dependencies: ["FuzzTargets"]),
   .testTarget(name: "ParquetTests", dependencies: ["FuzzTargets"]),
   .testTarget(name: "OutputTests", dependencies: ["Output", "TestSupport"]),
+  .testTarget(name: "SheafTests", dependencies: ["SheafFiles", "TestSupport"]),
   .testTarget(name: "CommandTests", dependencies: ["SheafCommand", "TestSupport"], exclude: ["Transcripts"]),
 ]
 

@@ -18,12 +18,14 @@ package final class StringDictionary: @unchecked Sendable {
   private let searchPacked: Search?
   private let loading: SharedTasks
   private let entries: DictionaryEntries
+  private let shelved: ShelvedEntries?
   /// All the entries, if they came in one piece.
   private var whole: StringArray?
 
   /// `load` returns a block's entries: `entriesPerBlock` of them, or fewer for the last.
+  /// Without a `shelf`, every block that is looked up stays in memory.
   package init(
-    count: Int, load: @escaping @Sendable (_ block: Int) throws -> StringArray, search: Search? = nil
+    count: Int, shelf: DictionaryShelf? = nil, load: @escaping @Sendable (_ block: Int) throws -> StringArray, search: Search? = nil
   ) {
     self.count = count
     searchPacked = search
@@ -31,6 +33,7 @@ package final class StringDictionary: @unchecked Sendable {
     blocks = (0..<count.dividedRoundingUp(by: Self.entriesPerBlock)).map { _ in Locked(nil) }
     loading = SharedTasks(count: blocks.count)
     entries = DictionaryEntries(blocks: Buffer(uninitialized: blocks.count))
+    shelved = shelf.map { [blocks] in ShelvedEntries(blockCount: blocks.count, shelf: $0) }
   }
 
   /// `strings` must be distinct, apart from the first, which is null's.
@@ -73,9 +76,16 @@ package final class StringDictionary: @unchecked Sendable {
     return entries
   }
 
+  /// The same, or `nil` if that would take too much memory. `strings(for:)` then still works.
+  package func entriesWithinLimit(for codes: Buffer<UInt32>) throws -> DictionaryEntries? {
+    guard let shelved, !loading.areAllDone else { return try entries(for: codes) }
+    try shelved.place(blocksOf: codes, in: self)
+    return shelved.isEmpty ? entries : nil
+  }
+
   package func strings(for codes: Buffer<UInt32>) throws -> StringArray {
     if let whole, codes.elements.enumerated().allSatisfy({ $0 == $1 }) { return whole.slice(0..<codes.count) }
-    let entries = try entries(for: codes)
+    guard let entries = try entriesWithinLimit(for: codes) else { return try shelved!.strings(for: codes, in: self) }
     return withExtendedLifetime(self) { StringArray(count: codes.count) { entries[codes[$0]] } }
   }
 

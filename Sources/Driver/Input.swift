@@ -16,7 +16,7 @@ package enum Input {
     job: Job
   ) throws {
     if paths.count == 1, Store.exists(at: paths[0]) {
-      self = .store(try Store(path: paths[0]).snapshot().withoutHiddenColumns)
+      self = .store(try Store(path: paths[0]).snapshot(for: job).withoutHiddenColumns)
       return
     }
     if paths.contains("-") { try outputs.checkThatNone(is: "-") }
@@ -24,7 +24,7 @@ package enum Input {
       try openSources(paths, given: given, options: options, job: job) { path in
         try outputs.checkThatNone(is: path)
         if Store.exists(at: path) {
-          return TableSource(table: try Store(path: path).snapshot().withoutHiddenColumns)
+          return TableSource(table: try Store(path: path).snapshot(for: job).withoutHiddenColumns)
         }
         return ParquetSource.recognizes(path: path) ? try ParquetSource(path: path) : nil
       })

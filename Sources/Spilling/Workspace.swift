@@ -13,12 +13,12 @@ package final class Workspace: Sendable {
 
   package let workers: Workers
   package let limitBytes: Int
-  private let file: SpillFile
+  private let file: TemporaryFile
 
   package init(job: Job) {
     workers = job.workers.limited(to: max(2, job.memoryLimitBytes / Self.bytesPerThread))
     limitBytes = job.memoryLimitBytes
-    file = SpillFile(folder: job.temporaryFolder)
+    file = TemporaryFile(in: job.temporaryFolder)
   }
 
   /// Whether rows that wait should go to disk. No answer depends on when they do.
@@ -32,7 +32,7 @@ package final class Workspace: Sendable {
 
   package var spilledBytes: Int { file.byteCount }
 
-  func spill(_ batch: Batch) throws -> SpilledBatch { try file.write(batch) }
+  func spill(_ batch: Batch) throws -> SpilledBatch { try SpilledBatch(batch, in: file) }
 
   /// Memory that is kept for reuse counts against the limit too, so a step that spilled gives it back.
   package func finishStep() {

@@ -26,8 +26,10 @@ package final class Store: Sendable {
   package var path: String { folder.path }
 
   /// The latest version. Never waits for a writer, and writes nothing.
-  package func snapshot() throws -> Snapshot {
-    guard let snapshot = try folder.openSnapshot() else { throw folder.notAStore }
+  ///
+  /// With a `job`, the dictionary entries that are looked up keep to its memory limit.
+  package func snapshot(for job: Job? = nil) throws -> Snapshot {
+    guard let snapshot = try folder.openSnapshot(shelf: job.map(DictionaryShelf.init)) else { throw folder.notAStore }
     return snapshot
   }
 

@@ -1,3 +1,4 @@
+import Columns
 import Primitives
 
 /// The files of a store, and the order of calls that makes a commit atomic and durable.
@@ -30,9 +31,9 @@ struct StoreFolder {
   }
 
   /// Opens all the parts at once, so that no later commit can take one away.
-  func openSnapshot() throws -> Snapshot? {
+  func openSnapshot(shelf: DictionaryShelf?) throws -> Snapshot? {
     attempts: while let manifest = try blaming(manifestPath, readManifest) {
-      var parts = PartFiles(manifestName: manifestPath)
+      var parts = PartFiles(manifestName: manifestPath, shelf: shelf)
       for (number, size) in manifest.catalog.partSizes.sorted(by: <) {
         guard let file = try files.open(partPath(number)) else {
           if try readStamp() != manifest.stamp { continue attempts }

@@ -45,7 +45,8 @@ extension SeededRandom {
       #Predicate { $0.note?.isEmpty == false }, #Predicate { $0.note?.contains("a") ?? true },
       #Predicate { $0.sold != nil && $0.sold! > date }, #Predicate { ($0.sold ?? date) <= $0.made },
       #Predicate { if let sold = $0.sold { sold < date } else { false } },
-      #Predicate { ($0.weight ?? 0) > 0.1 },
+      #Predicate { ($0.weight ?? 0) > 0.1 }, #Predicate { !($0.note == note || $0.rank != rank) },
+      #Predicate { ($0.note != note && $0.isDear) || !($0.rank == rank && $0.made < date) },
     ]
   }
 
@@ -78,10 +79,7 @@ extension SeededRandom {
 
   mutating func descriptor() -> FetchDescriptor<Record> {
     var descriptor = FetchDescriptor<Record>(sortBy: (0..<int(0...2)).map { _ in sortDescriptor() })
-    if chance(0.7) {
-      let (first, second) = (pick(predicates()), pick(predicates()))
-      descriptor.predicate = pick([first, #Predicate { first.evaluate($0) || !second.evaluate($0) }])
-    }
+    if chance(0.7) { descriptor.predicate = pick(predicates()) }
     if chance(0.3) { descriptor.fetchLimit = int(0...60) }
     if chance(0.3) { descriptor.fetchOffset = int(0...20) }
     return descriptor

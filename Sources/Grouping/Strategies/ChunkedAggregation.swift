@@ -64,7 +64,7 @@ struct ChunkedAggregation {
     let groupCount = grouper.layout.slotCount ?? grouper.thresholds.mostHashedGroups / 4
     let threadCount =
       grouper.aggregation.addsFloats ? Self.assumedThreadCount : grouper.workspace.workers.count
-    let rowsPerGroup = rowCount / groupCount
+    let rowsPerGroup = rowCount / max(1, groupCount)
     let wanted = max(
       rowsPerGroup / Self.rowsPerGroup, min(threadCount, rowsPerGroup / Self.fewestRowsPerGroup))
     let fitting = min(wanted, rowCount / grouper.thresholds.chunkRows)

@@ -25,7 +25,9 @@ struct WeighedBatch {
       let isValid = vector.validity?.start
       for row in 0..<strings.count { totals[row] &+= strings[row].count &* Int(isValid?[row] ?? 1) }
     case .codes(let codes, let dictionary):
-      let entries = try dictionary.entries(for: codes)
+      guard let entries = try dictionary.entriesWithinLimit(for: codes) else {
+        return try addLengths(of: vector.uncoded(), to: totals)
+      }
       for row in 0..<codes.count { totals[row] &+= entries[codes[row]].count }
     }
   }

@@ -14,10 +14,9 @@ extension Vector {
   package func spellings(in zone: Zone) throws -> Spellings {
     switch type {
     case .text:
-      guard case .codes(let codes, let dictionary) = values else {
+      guard case .codes(let codes, let dictionary) = values, let entries = try dictionary.entriesWithinLimit(for: codes) else {
         return Spellings(try strings(), validity: validity)
       }
-      let entries = try dictionary.entries(for: codes)
       return Spellings(texts: codes.mapped { entries[$0] }, owner: dictionary)
     case .bool: return spell(integers) { $0.put(word: $1 == 0 ? "false" : "true") }
     case .int: return spell(integers) { $0.put(integer: $1) }

@@ -43,7 +43,7 @@ final class StoreWriter {
       throw SheafError.usage(
         "\(folder.path) is a store already; add to it with --append, or start over with --replace")
     case .open, .openOrCreate:
-      let base = try store.snapshot()
+      let base = try store.snapshot(for: job)
       (self.base, lastVersion, nextRowID) = (base, base.version, base.catalog.nextRowID)
     case .replace:
       var manifest: Manifest?

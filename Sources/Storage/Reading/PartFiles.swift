@@ -6,6 +6,7 @@ import Primitives
 struct PartFiles {
   /// What errors call the manifest that the locations came from.
   let manifestName: String
+  let shelf: DictionaryShelf?
   var files: [Int: any StoredFile] = [:]
 
   func name(of location: BlockLocation) -> String { files[location.part]!.name }
@@ -36,7 +37,7 @@ struct PartFiles {
     @Sendable func entryCount(_ block: Int) -> Int {
       DictionaryRecord.codes(inBlock: block, entryCount: record.entryCount).count
     }
-    return StringDictionary(count: record.entryCount) { block in
+    return StringDictionary(count: record.entryCount, shelf: shelf) { block in
       try vector(at: record.blocks[block], type: .binary, rowCount: entryCount(block)).strings()
     } search: { block, needle in
       try blaming(name(of: record.blocks[block])) {

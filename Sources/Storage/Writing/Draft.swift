@@ -18,7 +18,7 @@ final class Draft {
     self.part = part
     self.tuning = tuning
     self.job = job
-    parts = PartFiles(manifestName: manifestName)
+    parts = PartFiles(manifestName: manifestName, shelf: DictionaryShelf(for: job))
   }
 
   convenience init(continuing base: Snapshot, part: PartWriter, tuning: StoreTuning, job: Job) throws {

@@ -1,5 +1,4 @@
 import CKernels
-import Primitives
 
 extension Buffer<UInt8> {
   /// The CRC-32C of the bytes.
