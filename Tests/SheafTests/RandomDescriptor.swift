@@ -40,7 +40,7 @@ extension SeededRandom {
     let ranks: [Int16?] = [rank, 1]
     return [
       #Predicate { $0.note == nil }, #Predicate { $0.note != nil }, #Predicate { $0.note == note },
-      #Predicate { $0.note != note }, #Predicate { $0.note == $0.name }, #Predicate { $0.rank == rank },
+      #Predicate { $0.note != note }, #Predicate { ($0.note ?? "") == $0.name }, #Predicate { $0.rank == rank },
       #Predicate { ($0.rank ?? 0) > 0 }, #Predicate { ranks.contains($0.rank) },
       #Predicate { $0.note?.isEmpty == false }, #Predicate { $0.note?.contains("a") ?? true },
       #Predicate { $0.sold != nil && $0.sold! > date }, #Predicate { ($0.sold ?? date) <= $0.made },

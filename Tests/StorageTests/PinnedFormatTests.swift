@@ -58,9 +58,13 @@ private enum Pinned {
 @Test func aDictionaryOfSymbolsIsStillReadAndSearched() throws {
   let snapshot = try Store(path: Pinned.path.dropLast(".sheaf".count) + "-symbols.sheaf").verify(
     job: .testing())
-  #expect(
-    try snapshot.stream(columns: [0]).allRows() == (0..<2100).map { [.text("/a/long/path/to/page/\($0)")] })
+  let words = "north south east west upper lower inner outer red green blue".split(separator: " ")
+  let paths = (0..<2100).map { (n: Int) -> String in
+    let (first, second, number) = (n * n % 11, n * n * n % 101 % 11, n * n * 7919 % 1_000_003)
+    return "/shop/\(words[first])/\(words[second])/\(number)"
+  }
+  #expect(try snapshot.stream(columns: [0]).allRows() == paths.map { [.text($0)] })
   let dictionary = try #require(try snapshot.dictionary(ofColumn: 0))
-  let found = try Array("e/204".utf8).withUnsafeBufferPointer { try dictionary.search(0, for: $0) }
-  #expect(found.map { Array($0.flaggedRows) } == [205] + Array(2041...2047))
+  let found = try Array("st/2".utf8).withUnsafeBufferPointer { try dictionary.search(0, for: $0) }
+  #expect(found.map { $0.flaggedRows.map { Int($0) } } == (1..<2048).filter { paths[$0 - 1].contains("st/2") })
 }
