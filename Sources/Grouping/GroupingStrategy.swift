@@ -26,7 +26,7 @@ package struct GroupingThresholds: Sendable {
   /// Enough work that starting and merging a chunk is lost in it.
   package var chunkRows = 1 << 18
   /// A few columns of this many rows stay in the L2 cache from decoding to adding.
-  package var batchRows = 8192
+  package var batchRows = 16_384
 
   package init() {}
 }

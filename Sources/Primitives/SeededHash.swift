@@ -1,3 +1,5 @@
+import CKernels
+
 /// A fast hash built on folded 128-bit products. All 64 bits of a result are usable.
 @usableFromInline
 package struct SeededHash: Sendable {
@@ -15,7 +17,7 @@ package struct SeededHash: Sendable {
   @inlinable @inline(__always)
   static func fold(_ left: UInt64, _ right: UInt64) -> UInt64 {
     let product = left.multipliedFullWidth(by: right)
-    return product.high ^ product.low
+    return sheaf_scalar(product.high ^ product.low)
   }
 
   /// Hashes a word, continuing from the hash of the words before it.

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 bool sheaf_cpu_has_avx2(void);
 
@@ -21,3 +22,9 @@ int sheaf_worker_number(void);
 void sheaf_set_worker_number(int number);
 
 static inline void sheaf_prefetch(const void *address) { __builtin_prefetch(address); }
+
+/// The word itself. Keeps the compiler from vectorising a loop that is faster without.
+static inline uint64_t sheaf_scalar(uint64_t word) {
+  __asm__("" : "+r"(word));
+  return word;
+}

@@ -12,13 +12,29 @@ extension SymbolTable {
   func search(_ codes: Buffer<UInt8>, for needle: Bytes, offsets: Buffer<Int>) -> Buffer<UInt8>? {
     precondition((1...Self.longestNeedleBytes).contains(needle.count))
     let (lengths, masks) = (lengths, masks(for: needle))
-    let matchBits = UInt64.max << (needle.count - 1)
+    let (matchBits, spareBits) = (UInt64.max << (needle.count - 1), UInt64.bitWidth - needle.count)
     let flags = Buffer<UInt8>(repeating: 0, count: offsets.count - 1)
     let byteCount = offsets[flags.count]
     var (state, end, row) = (UInt64.max, 0, 0)
-    for code in codes.elements {
-      let length = Int(lengths[Int(code)])
-      state = state &<< UInt64(truncatingIfNeeded: length) | masks[Int(code)]
+    var next = 0
+    while next < codes.count {
+      var (length, mask) = (Int.max, UInt64(0))
+      // Four symbols make one step where they fit, so that few steps wait for the one before.
+      if next &+ 4 <= codes.count {
+        length = 0
+        for step in 0..<4 {
+          let code = Int(codes[next &+ step])
+          mask = mask &<< UInt64(lengths[code]) | masks[code]
+          length &+= Int(lengths[code])
+        }
+      }
+      if _fastPath(length <= spareBits) {
+        next &+= 4
+      } else {
+        (length, mask) = (Int(lengths[Int(codes[next])]), masks[Int(codes[next])])
+        next &+= 1
+      }
+      state = state &<< UInt64(truncatingIfNeeded: length) | mask
       end &+= length
       while _slowPath(state < matchBits) {
         guard end <= byteCount else { return nil }

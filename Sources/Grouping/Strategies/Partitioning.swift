@@ -1,3 +1,4 @@
+import CKernels
 import Columns
 import Primitives
 import Spilling
@@ -92,9 +93,15 @@ struct Partitioning {
       // Within a partition, a slot's high bits decide its low ones, so they alone can index an array.
       // Mixing them in spreads keys that are all multiples of the partition count.
       return isOnePerKey ? slots : slots.mapped { ($0 ^ ($0 &>> bits) ^ ($0 &>> (2 &* bits))) & mask }
-    case .words(let words) where words.count == 1:
-      return words[0].mapped { UInt32(truncatingIfNeeded: hash(UInt64(bitPattern: $0))) & mask }
-    case .words, .bytes:
+    case .words(let words):
+      // The high bits of a sum of random multiples: too weak for a table, but even enough for partitions.
+      let sums = Buffer<UInt64>(repeating: 0, count: words[0].count)
+      for (place, word) in words.enumerated() {
+        let factor = hash(UInt64(place)) | 1
+        for row in 0..<sums.count { sums[row] &+= sheaf_scalar(UInt64(bitPattern: word[row]) &* factor) }
+      }
+      return sums.mapped { UInt32(truncatingIfNeeded: ($0 &>> 32) &>> (32 &- UInt64(bits))) }
+    case .bytes:
       return keys.hashes.mapped { UInt32(truncatingIfNeeded: $0) & mask }
     }
   }

@@ -18,10 +18,15 @@ final class SlotTable: KeyTable {
     guard case .slots(let slots) = keys else { preconditionFailure("a slot table needs slots") }
     guard unseenCount > 0 else { return StateAssignment(states: slots, firstRows: noRows) }
     let isUnseen = isUnseen
-    let firstRows = slots.mapped { slot in
-      defer { isUnseen[Int(slot)] = 0 }
-      return isUnseen[Int(slot)]
-    }.flaggedRows
+    // A pass that only reads is twice as fast, and leaves few rows once most keys have been seen.
+    let candidates = isUnseen.gathered(slots).flaggedRows
+    var foundCount = 0
+    for row in candidates.elements {
+      candidates[foundCount] = row
+      foundCount &+= Int(isUnseen[Int(slots[Int(row)])])
+      isUnseen[Int(slots[Int(row)])] = 0
+    }
+    let firstRows = candidates.slice(0..<foundCount)
     unseenCount -= firstRows.count
     return StateAssignment(states: slots, firstRows: firstRows)
   }

@@ -1,24 +1,21 @@
-import CKernels
 import Primitives
 
 /// A hash table with linear probing, for keys of a fixed number of words.
 final class WordTable: KeyTable {
   /// Rows are taken in steps of this many, so that the table grows with its keys and not with its rows.
   private static let stepRows = 1024
-  /// Far enough ahead to hide a trip to the L3 cache.
-  private static let prefetchRows = 12
 
   private let wordCount: Int
   /// Each state's key, word after word.
   private var keys: GrowingBuffer<Int64>
-  /// A state plus one, or zero when free. At most half are taken, and a third if the size was foreseen.
+  /// A state plus one, or zero when free. At most half are taken, and a quarter if the size was foreseen.
   private var slots: Buffer<UInt32>
   private(set) var stateCount = 0
 
   init(wordCount: Int, expectedCount: Int) {
     self.wordCount = wordCount
     keys = GrowingBuffer(capacity: (expectedCount + Self.stepRows) * wordCount)
-    slots = Buffer(repeating: 0, count: (3 * expectedCount + 2 * Self.stepRows).roundedUpToPowerOfTwo)
+    slots = Buffer(repeating: 0, count: (4 * expectedCount + 2 * Self.stepRows).roundedUpToPowerOfTwo)
   }
 
   func assignStates(to packed: PackedKeys) -> StateAssignment {
@@ -52,9 +49,18 @@ final class WordTable: KeyTable {
   ) {
     let (slots, keys, mask, shift) = (slots.start, keys.start, slots.count - 1, homeShift)
     var (count, nextFirstRow) = (stateCount, found.firstRows)
-    for row in rows {
-      let ahead = min(row &+ Self.prefetchRows, hashes.count &- 1)
-      sheaf_prefetch(slots + Int(truncatingIfNeeded: hashes[ahead] &>> shift))
+    // Most keys are at home. Finding those without a branch lets their cache misses overlap.
+    let isElsewhere = Buffer<UInt8>(count: rows.count) { step in
+      let row = rows.lowerBound &+ step
+      let taken = slots[Int(truncatingIfNeeded: hashes[row] &>> shift)]
+      let state = Int(max(taken, 1) &- 1)
+      var difference: Int64 = taken == 0 ? 1 : 0
+      for word in 0..<width { difference |= keys[state &* width &+ word] ^ columns[word][row] }
+      found.states[row] = UInt32(truncatingIfNeeded: state)
+      return difference == 0 ? 0 : 1
+    }
+    for step in isElsewhere.flaggedRows {
+      let row = rows.lowerBound &+ Int(step)
       var place = Int(truncatingIfNeeded: hashes[row] &>> shift)
       while true {
         let taken = Int(slots[place])

@@ -1,12 +1,23 @@
+import CKernels
 import Columns
 import Primitives
 
 /// Exports two means, two sums of squared deviations, a count, and the summed products of deviations.
 final class Comoments: Accumulator {
   private struct State: BitwiseCopyable {
-    var x = Deviations(), y = Deviations()
+    /// The parts of `x` and `y` side by side, so that one instruction serves both.
+    var centres = SIMD2<Double>(), sums = SIMD2<Double>(), squares = SIMD2<Double>()
     var products = 0.0
     var count = 0
+
+    var x: Deviations {
+      get { Deviations(centre: centres.x, sum: sums.x, squares: squares.x) }
+      set { (centres.x, sums.x, squares.x) = (newValue.centre, newValue.sum, newValue.squares) }
+    }
+    var y: Deviations {
+      get { Deviations(centre: centres.y, sum: sums.y, squares: squares.y) }
+      set { (centres.y, sums.y, squares.y) = (newValue.centre, newValue.sum, newValue.squares) }
+    }
 
     mutating func recentre(laterCount: Double, laterX: Double, laterY: Double) {
       let (count, sumX) = (Double(count), x.sum)
@@ -18,6 +29,9 @@ final class Comoments: Accumulator {
     var centredProducts: Double { count > 0 ? products - x.sum * (y.sum / Double(count)) : 0 }
   }
 
+  /// A state fills a cache line, so those of a few thousand groups already leave the nearest caches.
+  private static let prefetchRows = 16
+
   private var kept = GrowingBuffer<State>()
 
   func grow(to stateCount: Int) { kept.extend(to: stateCount, with: State()) }
@@ -25,12 +39,15 @@ final class Comoments: Accumulator {
   func add(_ inputs: [Vector], to states: Rows) {
     let (xs, ys, kept) = (inputs[0].floats, inputs[1].floats, kept.start)
     for row in 0..<states.count {
+      sheaf_prefetch(kept + Int(states[min(row &+ Self.prefetchRows, states.count &- 1)]))
       let (state, x, y) = (kept + Int(states[row]), xs[row], ys[row])
       if _slowPath(state.pointee.count.isMultiple(of: Deviations.rowsPerCentre)) {
         state.pointee.recentre(laterCount: 1, laterX: x, laterY: y)
       }
-      let product = state.pointee.x.add(x) * state.pointee.y.add(y)
-      state.pointee.products += product
+      let deviations = SIMD2(x, y) - state.pointee.centres
+      state.pointee.sums += deviations
+      state.pointee.squares += deviations * deviations
+      state.pointee.products += deviations.x * deviations.y
       state.pointee.count &+= 1
     }
   }
