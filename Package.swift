@@ -41,10 +41,13 @@ let modules: [Target] = [
   .target(name: "Commands", dependencies: ["Driver"]),
   .executableTarget(name: "SheafCommand", dependencies: ["Commands"]),
 
+  // Queries in steps, for a scheduler such as Spark.
+  .target(name: "Sharding", dependencies: ["Driver"]),
+
   // The C and Arrow interface, which Python uses. `make native` links it as a dynamic library.
   .target(name: "CSheaf", exclude: ["exports.map", "link.sh"]),
   .target(name: "Arrow", dependencies: ["CSheaf", "Spelling"]),
-  .target(name: "SheafC", dependencies: ["Arrow", "Commands"]),
+  .target(name: "SheafC", dependencies: ["Arrow", "Commands", "Sharding"]),
 ]
 
 let tests: [Target] = [

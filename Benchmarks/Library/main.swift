@@ -12,7 +12,8 @@ func compareSections(_ setting: Trial.Setting) throws {
   let store = try Trial.groupStore.runInChildProcess(setting)
   precondition(array.digest == store.digest, "the two ways gave different sections")
   for (label, outcome) in [
-    ("Dictionary(grouping:) and a first-seen pass", array), ("open, fetch(_:sectionedBy:), read every key", store),
+    ("Dictionary(grouping:) and a first-seen pass", array),
+    ("open, fetch(_:sectionedBy:), read every key", store),
   ] {
     report("  " + label, String(format: "%7.0f ms %6d MiB", outcome.seconds * 1e3, outcome.peakBytes >> 20))
   }
@@ -23,7 +24,9 @@ func compareSections(_ setting: Trial.Setting) throws {
   let inArray = try Trial.buildArray.runInChildProcess(setting)
   precondition(inSections.digest == inArray.digest, "the two ways gave different models")
   for (label, outcome) in [("section by section, on one thread", inSections), ("by fetch(_:)", inArray)] {
-    report("  a model built " + label, String(format: "%7.0f ns", outcome.seconds * 1e9 / Double(setting.rowCount)))
+    report(
+      "  a model built " + label, String(format: "%7.0f ns", outcome.seconds * 1e9 / Double(setting.rowCount))
+    )
   }
 }
 
@@ -46,7 +49,8 @@ if arguments.count == 2, let trial = Trial(rawValue: arguments[0]) {
   defer { try? FileManager.default.removeItem(at: folder) }
   print("The best of \(Trial.runCount) runs, and the whole process's peak memory after the first.")
   for kindCount in [100, 100_000] {
-    try compareSections(.init(rowCount: Int(rows), kindCount: kindCount, store: folder.appending(path: "\(kindCount)")))
+    try compareSections(
+      .init(rowCount: Int(rows), kindCount: kindCount, store: folder.appending(path: "\(kindCount)")))
   }
   try timeSaving(.init(rowCount: Int(rows) / 10, kindCount: 100, store: folder.appending(path: "new")))
 } else {

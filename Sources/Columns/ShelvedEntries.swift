@@ -36,7 +36,8 @@ final class ShelvedEntries: Sendable {
     let places = order.places.scattering { codes[$0] % blockSize }
     let parts = try dictionary.blocks(holding: codes).map { index in
       let wanted = places.slice(order.range(of: index))
-      return try blocks.withLock { $0[index] }?.entries(at: wanted) ?? dictionary.block(index).gathered(wanted)
+      return try blocks.withLock { $0[index] }?.entries(at: wanted)
+        ?? dictionary.block(index).gathered(wanted)
     }
     return StringArray(joining: parts).gathered(order.places)
   }

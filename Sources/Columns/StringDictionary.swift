@@ -25,7 +25,8 @@ package final class StringDictionary: @unchecked Sendable {
   /// `load` returns a block's entries: `entriesPerBlock` of them, or fewer for the last.
   /// Without a `shelf`, every block that is looked up stays in memory.
   package init(
-    count: Int, shelf: DictionaryShelf? = nil, load: @escaping @Sendable (_ block: Int) throws -> StringArray, search: Search? = nil
+    count: Int, shelf: DictionaryShelf? = nil, load: @escaping @Sendable (_ block: Int) throws -> StringArray,
+    search: Search? = nil
   ) {
     self.count = count
     searchPacked = search
@@ -85,7 +86,9 @@ package final class StringDictionary: @unchecked Sendable {
 
   package func strings(for codes: Buffer<UInt32>) throws -> StringArray {
     if let whole, codes.elements.enumerated().allSatisfy({ $0 == $1 }) { return whole.slice(0..<codes.count) }
-    guard let entries = try entriesWithinLimit(for: codes) else { return try shelved!.strings(for: codes, in: self) }
+    guard let entries = try entriesWithinLimit(for: codes) else {
+      return try shelved!.strings(for: codes, in: self)
+    }
     return withExtendedLifetime(self) { StringArray(count: codes.count) { entries[codes[$0]] } }
   }
 

@@ -45,12 +45,14 @@ package enum Input {
   }
 }
 
-struct TableSource: RowSource {
+package struct TableSource: RowSource {
   let table: any Table
 
-  var columnNames: [String] { table.schema.map(\.name) }
+  package init(table: any Table) { self.table = table }
 
-  func read<Result>(_ request: ReadRequest, job: Job, consume: (BatchStream) throws -> Result) throws
+  package var columnNames: [String] { table.schema.map(\.name) }
+
+  package func read<Result>(_ request: ReadRequest, job: Job, consume: (BatchStream) throws -> Result) throws
     -> Result
   {
     try consume(table.stream(columns: request.columns))

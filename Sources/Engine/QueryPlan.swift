@@ -8,6 +8,14 @@ import Storage
 package enum QueryResult {
   case rows(BatchStream)
   case sections(SectionStream)
+
+  /// The rows, or for sections a row for each member.
+  package var flattened: BatchStream {
+    switch self {
+    case .rows(let rows): rows
+    case .sections(let sections): sections.flattened
+    }
+  }
 }
 
 /// What a query did. The figures are final once its result has been consumed.
@@ -53,14 +61,7 @@ package final class QueryPlan {
   /// Loads the columns that the query names into a temporary table.
   package convenience init(_ query: Query, source: any RowSource, job: Job) throws {
     let parsed = try ParsedQuery(query)
-    var request = ReadRequest(columns: try parsed.columns(among: source.columnNames))
-    request.isForAllColumns = parsed.usesAllColumns
-    request.mayBeWanted = { [filter = parsed.filter, zone = query.zone] schema, statistics in
-      // A filter that does not bind is reported below, when the types are certain.
-      let condition = try? filter.map(RowScope(schema: schema, zone: zone).bindCondition)
-      return condition?.mayBeTrue { statistics[$0] } ?? true
-    }
-    let table = try loadTable(from: source, request: request, job: job)
+    let table = try loadTable(from: source, request: parsed.request(among: source.columnNames), job: job)
     try self.init(BoundQuery(parsed, schema: table.schema), table: table, job: job)
   }
 

@@ -17,7 +17,7 @@ package struct Grouper {
   let workspace: Workspace
 
   package init(
-    _ input: GroupingInput, aggregates: [Aggregate], workspace: Workspace,
+    _ input: GroupingInput, aggregates: [Aggregate], stage: AggregationStage = .whole, workspace: Workspace,
     thresholds: GroupingThresholds = .init()
   ) {
     self.input = input
@@ -26,7 +26,7 @@ package struct Grouper {
     layout = KeyLayout(
       types: input.keyTypes, profiles: Array(input.profiles[..<input.keyCount]),
       mostSlots: min(thresholds.mostSlots, max(Self.freeSlotCount, 2 * input.rowCount)))
-    aggregation = AggregationPlan(aggregates, input: input)
+    aggregation = AggregationPlan(aggregates, input: input, stage: stage)
   }
 
   /// The keys' types, then the aggregates'.

@@ -10,6 +10,8 @@ package struct ParquetSource: RowSource {
   private static let extensions = [".parquet", ".parq", ".pqt"]
 
   package let columnNames: [String]
+  /// Those that are read. Types still follow from the whole file.
+  package var rowGroups = 0..<Int.max
   private let open: () throws -> OpenFile
   var mostRowsPerBatch = BatchPlanner.mostRowsPerBatch
 
@@ -36,6 +38,11 @@ package struct ParquetSource: RowSource {
     return (try? Array(file.read(status.st_size - head.count..<status.st_size))) == head
   }
 
+  package func rowGroupRowCounts(job: Job) throws -> [Int] {
+    let file = try open()
+    return try naming(file.name) { try FileScan(file, job: job).rowGroupRowCounts }
+  }
+
   /// Calls `consume` once: a file's types are settled before its first row.
   package func read<Result>(_ request: ReadRequest, job: Job, consume: (BatchStream) throws -> Result) throws
     -> Result
@@ -46,7 +53,7 @@ package struct ParquetSource: RowSource {
       guard scan.columns.map(\.name) == columnNames else {
         throw Unreadable("its columns changed while it was being read; try again")
       }
-      return try scan.stream(request, mostRowsPerBatch: mostRowsPerBatch)
+      return try scan.stream(request, rowGroups: rowGroups, mostRowsPerBatch: mostRowsPerBatch)
     }
     return try consume(stream)
   }

@@ -11,6 +11,9 @@ package struct SeededHash: Sendable {
   package static let shared = Self(
     seed: .random(in: 0...UInt64.max), secret: .random(in: 0...UInt64.max))
 
+  /// The same in every process, for those that must send a key to the same place.
+  package static let fixed = Self(seed: multiplier &* 3, secret: multiplier &* 5)
+
   /// The odd number nearest to 2^64 divided by the golden ratio.
   @inlinable static var multiplier: UInt64 { 0x9E37_79B9_7F4A_7C15 }
 

@@ -35,12 +35,7 @@ extension Answer {
   }
 
   /// Computes all the rows and reads what they need of their dictionaries, so that nothing can fail later.
-  init(keeping result: QueryResult, job: Job) throws {
-    let stream =
-      switch result {
-      case .rows(let rows): rows
-      case .sections(let sections): sections.flattened
-      }
+  init(keeping stream: BatchStream, job: Job) throws {
     let loaded = stream.batches.map { batch in
       for case .codes(let codes, let dictionary) in batch.columns.map(\.values) {
         _ = try dictionary.entries(for: codes)

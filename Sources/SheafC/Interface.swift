@@ -35,6 +35,13 @@ public func sheaf_call_add_stream(_ handle: OpaquePointer?, _ stream: UnsafeMuta
 public func sheaf_call_run(_ handle: OpaquePointer?) -> Int32 { handle.call.run { try $0.runCommand() } }
 
 @c @implementation
+public func sheaf_call_run_step(
+  _ handle: OpaquePointer?, _ step: UnsafePointer<CChar>?, _ shard: Int64, _ count: Int64
+) -> Int32 {
+  handle.call.run { try $0.run(step: String(cString: step!), shard: Int(shard), count: Int(count)) }
+}
+
+@c @implementation
 public func sheaf_call_cancel(_ handle: OpaquePointer?) { handle.call.messages.cancel() }
 
 @c @implementation

@@ -52,7 +52,9 @@ final class Caller: Frontend, @unchecked Sendable {
 
   var showsProgress: Bool { false }
   var isCancelled: Bool { messages.isCancelled }
-  var receiver: ((QueryResult, Job) throws -> Void)? { { self.answer = try Answer(keeping: $0, job: $1) } }
+  var receiver: ((QueryResult, Job) throws -> Void)? {
+    { self.answer = try Answer(keeping: $0.flattened, job: $1) }
+  }
 
   func notice(_ message: String) { if !isQuiet { messages.add(notice: message) } }
   func announce(_ message: String) { print(message) }

@@ -29,7 +29,9 @@ package final class Store: Sendable {
   ///
   /// With a `job`, the dictionary entries that are looked up keep to its memory limit.
   package func snapshot(for job: Job? = nil) throws -> Snapshot {
-    guard let snapshot = try folder.openSnapshot(shelf: job.map(DictionaryShelf.init)) else { throw folder.notAStore }
+    guard let snapshot = try folder.openSnapshot(shelf: job.map(DictionaryShelf.init)) else {
+      throw folder.notAStore
+    }
     return snapshot
   }
 

@@ -32,23 +32,28 @@ struct StoreFolder {
 
   /// Opens all the parts at once, so that no later commit can take one away.
   func openSnapshot(shelf: DictionaryShelf?) throws -> Snapshot? {
-    attempts: while let manifest = try blaming(manifestPath, readManifest) {
-      var parts = PartFiles(manifestName: manifestPath, shelf: shelf)
-      for (number, size) in manifest.catalog.partSizes.sorted(by: <) {
-        guard let file = try files.open(partPath(number)) else {
-          if try readStamp() != manifest.stamp { continue attempts }
-          throw SheafError.damaged(path, "\(partPath(number)) is missing")
-        }
-        guard file.byteCount >= size else {
-          throw SheafError.damaged(partPath(number), "it is cut off after \(file.byteCount) of \(size) bytes")
-        }
-        parts.files[number] = file
-      }
-      return Snapshot(stamp: manifest.stamp, catalog: manifest.catalog, parts: parts) {
-        try manifest.layout(ofColumn: $0)
-      }
+    while let manifest = try blaming(manifestPath, readManifest) {
+      if let snapshot = try openSnapshot(of: manifest, shelf: shelf) { return snapshot }
     }
     return nil
+  }
+
+  /// `nil` if a later commit has removed one of the manifest's parts.
+  func openSnapshot(of manifest: Manifest, shelf: DictionaryShelf?) throws -> Snapshot? {
+    var parts = PartFiles(manifestName: manifestPath, shelf: shelf)
+    for (number, size) in manifest.catalog.partSizes.sorted(by: <) {
+      guard let file = try files.open(partPath(number)) else {
+        if try readStamp() != manifest.stamp { return nil }
+        throw SheafError.damaged(path, "\(partPath(number)) is missing")
+      }
+      guard file.byteCount >= size else {
+        throw SheafError.damaged(partPath(number), "it is cut off after \(file.byteCount) of \(size) bytes")
+      }
+      parts.files[number] = file
+    }
+    return Snapshot(stamp: manifest.stamp, catalog: manifest.catalog, parts: parts) {
+      try manifest.layout(ofColumn: $0)
+    }
   }
 
   // MARK: Writing, under the lock

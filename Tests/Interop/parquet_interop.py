@@ -118,7 +118,9 @@ class Checks:
         self.duckdb = duckdb.connect()
 
     def run(self, *arguments: object, status: int = 0) -> subprocess.CompletedProcess:
-        done = subprocess.run([self.sheaf, *map(str, arguments)], capture_output=True, check=False, timeout=120)
+        done = subprocess.run(
+            [self.sheaf, *map(str, arguments)], capture_output=True, check=False, timeout=120
+        )
         expect(done.returncode, status, f"the status after {done.stderr.decode()!r}")
         return done
 
@@ -232,7 +234,9 @@ class Checks:
     # What Sheaf writes.
 
     def to_peers(self, table: pa.Table) -> None:
-        identifiers = pa.array([uuid.UUID(int=row % 7 << 125).bytes for row in range(table.num_rows)], pa.uuid())
+        identifiers = pa.array(
+            [uuid.UUID(int=row % 7 << 125).bytes for row in range(table.num_rows)], pa.uuid()
+        )
         table = table.append_column("uuid", identifiers)
         self.from_pyarrow(table)
         expect_table(pl.read_parquet(self.copy).to_arrow(), table, "Polars")

@@ -18,7 +18,8 @@ import Testing
     #expect(table.sections == [0..<2, 2..<3] && table.columnNames == ["kind", "name", "price", "sold"])
     #expect(try table.column("name") == ["peach", "plum", "lime"])
     #expect(try table.column("price", as: Double.self) == [6, 4, 2])
-    #expect(try table.column("sold", as: Date?.self) == [nil, Date(timeIntervalSince1970: 1_769_817_600), nil])
+    #expect(
+      try table.column("sold", as: Date?.self) == [nil, Date(timeIntervalSince1970: 1_769_817_600), nil])
     #expect(refusal { try table.column("sold", as: Date.self) }.contains("ask for Date?"))
     #expect(refusal { try table.column("name", as: Int.self) }.contains("is text, not Int"))
     #expect(refusal { try table.column("prise", as: Int.self) }.contains("\"price\""))

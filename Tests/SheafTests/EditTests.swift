@@ -5,9 +5,13 @@ import Testing
 
 @Suite struct EditTests {
   /// Makes one random change to a context, and the same to an array.
-  private func edit(_ context: ModelContext, _ records: inout [Record], using random: inout SeededRandom) throws {
+  private func edit(_ context: ModelContext, _ records: inout [Record], using random: inout SeededRandom)
+    throws
+  {
     var record = random.record(code: random.int(0...60))
-    let (known, place) = (records.firstIndex { $0.code == record.code }, random.int(0...max(0, records.count - 1)))
+    let (known, place) = (
+      records.firstIndex { $0.code == record.code }, random.int(0...max(0, records.count - 1))
+    )
     let ids = { try context.fetchIdentifiers(FetchDescriptor<Record>()) }
     switch records.isEmpty ? 0 : random.int(0...11) {
     case 0...6:
@@ -34,7 +38,9 @@ import Testing
   func editsAgreeWithAnArray(seed: Int) throws {
     var (random, saved) = (SeededRandom(seed: seed), [Record]())
     let folder = try ScratchFolder()
-    let (context, other) = (try ModelContext(Record.self, in: folder), try ModelContext(Record.self, in: folder))
+    let (context, other) = (
+      try ModelContext(Record.self, in: folder), try ModelContext(Record.self, in: folder)
+    )
     for _ in 0..<12 {
       var records = saved
       for _ in 0..<random.int(1...8) { try edit(context, &records, using: &random) }
@@ -90,7 +96,8 @@ import Testing
         }
       }
     }
-    #expect(try ModelContext(container).fetch(FetchDescriptor<Record>()).map(\.code).sorted() == Array(0..<16))
+    #expect(
+      try ModelContext(container).fetch(FetchDescriptor<Record>()).map(\.code).sorted() == Array(0..<16))
   }
 }
 
@@ -105,7 +112,8 @@ extension ChangeSet {
     var sections = thinned.indices.filter { !gone.contains($0) }.map { thinned[$0] }
     let arriving = insertedSections.map { ($0, new[$0]) } + movedSections.map { ($0.to, thinned[$0.from]) }
     for (place, rows) in arriving.sorted(by: { $0.0 < $1.0 }) { sections.insert(rows, at: place) }
-    let rows = insertedRows.map { ($0, new[$0[0]][$0[1]]) } + movedRows.map { ($0.to, old[$0.from[0]][$0.from[1]]) }
+    let rows =
+      insertedRows.map { ($0, new[$0[0]][$0[1]]) } + movedRows.map { ($0.to, old[$0.from[0]][$0.from[1]]) }
     for (path, row) in rows.sorted(by: { $0.0 < $1.0 }) { sections[path[0]].insert(row, at: path[1]) }
     for path in updatedRows { sections[path[0]][path[1]] = new[path[0]][path[1]] }
     return sections

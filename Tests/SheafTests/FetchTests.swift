@@ -63,20 +63,25 @@ import Testing
   }
 
   @Test func sectionsSpanSegments() throws {
-    let items = (0..<140_000).map { Item(name: "\($0)", kind: "kind \($0 * $0 % 1009)", price: Double($0 % 13)) }
+    let items = (0..<140_000).map {
+      Item(name: "\($0)", kind: "kind \($0 * $0 % 1009)", price: Double($0 % 13))
+    }
     let context = try ModelContext.holding(items)
     let cheap = #Predicate<Item> { $0.price < 9 }
     let plain = try context.fetch(FetchDescriptor<Item>(), sectionedBy: \.kind)
     #expect(plain.map(\.elements) == items.sections(by: \.kind).map(\.models))
     let sorted = try context.fetch(
-      FetchDescriptor(predicate: cheap, sortBy: [SortDescriptor(\.price, order: .reverse)]), sectionedBy: \.kind)
+      FetchDescriptor(predicate: cheap, sortBy: [SortDescriptor(\.price, order: .reverse)]),
+      sectionedBy: \.kind)
     let expected = items.filter { $0.price < 9 }.sorted { $0.price > $1.price }.sections(by: \.kind)
     #expect(sorted.map(\.elements) == expected.map(\.models))
   }
 
   @Test func aPredicateThatWouldTrapThrows() throws {
     let context = try ModelContext.holding([Record(code: 1), Record(code: .max)])
-    func fetch(_ predicate: Predicate<Record>) throws -> Int { try context.fetchCount(.init(predicate: predicate)) }
+    func fetch(_ predicate: Predicate<Record>) throws -> Int {
+      try context.fetchCount(.init(predicate: predicate))
+    }
     #expect(refusal { try fetch(#Predicate { $0.code + 1 > 0 }) }.contains("has no result"))
     #expect(refusal { try fetch(#Predicate { $0.code / $0.count > 0 }) }.contains("1 / 0"))
     #expect(throws: PredicateError.self) { try fetch(#Predicate { $0.rank! > 0 }) }

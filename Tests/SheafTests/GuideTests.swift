@@ -35,9 +35,12 @@ struct Menu {
 
   @Test func everyExampleOfTheGuideIsInThisFile() throws {
     let file = URL(filePath: #filePath)
-    let guide = try String(contentsOf: file.appending(path: "../../../docs/swift.md").standardized, encoding: .utf8)
+    let guide = try String(
+      contentsOf: file.appending(path: "../../../docs/swift.md").standardized, encoding: .utf8)
     let code = try String(contentsOf: file, encoding: .utf8).filter { !$0.isWhitespace }
-    let examples = guide.components(separatedBy: "```swift\n").dropFirst().map { $0.components(separatedBy: "```")[0] }
+    let examples = guide.components(separatedBy: "```swift\n").dropFirst().map {
+      $0.components(separatedBy: "```")[0]
+    }
     #expect(examples.count > 5)
     for example in examples { #expect(code.contains(example.filter { !$0.isWhitespace }), "\(example)") }
   }
@@ -46,33 +49,33 @@ struct Menu {
     var printed: [String] = []
     func print(_ items: Any...) { printed.append(items.map { "\($0)" }.joined(separator: " ")) }
 
-let container = try ModelContainer(for: Item.self, at: store)  // Without `at:`, in memory.
-let context = ModelContext(container)
-context.insert(Item(name: "fig", kind: "fruit", price: 3))
-context.insert(contentsOf: [Item(name: "kale", kind: "leaf", price: 2)])
-try context.save()
+    let container = try ModelContainer(for: Item.self, at: store)  // Without `at:`, in memory.
+    let context = ModelContext(container)
+    context.insert(Item(name: "fig", kind: "fruit", price: 3))
+    context.insert(contentsOf: [Item(name: "kale", kind: "leaf", price: 2)])
+    try context.save()
 
-let least = 2.0
-let descriptor = FetchDescriptor<Item>(
-  predicate: #Predicate { $0.price >= least }, sortBy: [SortDescriptor(\.price, order: .reverse)])
-let results: SectionedResults<String, Item> = try context.fetch(descriptor, sectionedBy: \.kind)
-for section in results {
-  print(section.id, section.map(\.name), try section.sum(\.price))
-}
+    let least = 2.0
+    let descriptor = FetchDescriptor<Item>(
+      predicate: #Predicate { $0.price >= least }, sortBy: [SortDescriptor(\.price, order: .reverse)])
+    let results: SectionedResults<String, Item> = try context.fetch(descriptor, sectionedBy: \.kind)
+    for section in results {
+      print(section.id, section.map(\.name), try section.sum(\.price))
+    }
 
-let byMonth = try context.fetch(descriptor, sectionedBy: .month(\.sold))
-let byBoth = try context.fetch(descriptor, sectionedBy: .columns(\.kind, \.price))
-let byInitial = try context.fetch(descriptor) { $0.name.first }
+    let byMonth = try context.fetch(descriptor, sectionedBy: .month(\.sold))
+    let byBoth = try context.fetch(descriptor, sectionedBy: .columns(\.kind, \.price))
+    let byInitial = try context.fetch(descriptor) { $0.name.first }
     #expect(byMonth.map(\.id) == [nil] && byInitial.map(\.id) == ["f", "k"])
     #expect(byBoth[0].id.values == ("fruit", 3))
 
     let menu = Menu(order: .reverse, context: context)
     #expect(menu.items.map(\.id) == ["leaf", "fruit"])
     menu.search(for: "FI")
-for try await update in menu.$items.updates {
-  print(update.changes.insertedSections, update.changes.movedRows)
-  if !update.results.isEmpty { break }
-}
+    for try await update in menu.$items.updates {
+      print(update.changes.insertedSections, update.changes.movedRows)
+      if !update.results.isEmpty { break }
+    }
     #expect(printed == [#"fruit ["fig"] 3.0"#, #"leaf ["kale"] 2.0"#, "[0] []"])
   }
 
@@ -80,10 +83,10 @@ for try await update in menu.$items.updates {
     let orders = URL(filePath: try folder.write("orders.csv", "kind,price\nleaf,1\nroot,2\nleaf,3\n"))
     let report = URL(filePath: "\(folder.path)/report.csv")
 
-try Dataset(files: [orders]).importRows(into: store, mode: .append)
-let query = try Dataset(store: store).group(by: "kind", agg: "sum(price) as total")
-let totals = try query.run().column("total", as: Double.self)
-try query.export(to: report)
+    try Dataset(files: [orders]).importRows(into: store, mode: .append)
+    let query = try Dataset(store: store).group(by: "kind", agg: "sum(price) as total")
+    let totals = try query.run().column("total", as: Double.self)
+    try query.export(to: report)
     #expect(totals == [4, 2])
     #expect(try folder.read("report.csv") == Array("kind,total\nleaf,4\nroot,2\n".utf8))
   }

@@ -16,7 +16,8 @@ import Testing
 
   init() throws {
     context = try .holding([
-      Item(name: "kale", kind: "leaf", price: 2, sold: .distantPast), Item(name: "fig", kind: "fruit", price: 3),
+      Item(name: "kale", kind: "leaf", price: 2, sold: .distantPast),
+      Item(name: "fig", kind: "fruit", price: 3),
       Item(name: "chard", kind: "leaf", price: 1, sold: .distantFuture),
     ])
   }
@@ -38,7 +39,9 @@ import Testing
     }
     #expect(names(queries.plain) == "kale chard, fig" && queries.fetched == queries.plain)
     #expect(names(queries.filtered) == "fig" && names(queries.described) == "chard kale, fig")
-    for results in [queries.sorted, queries.optionallySorted, queries.byKey] { #expect(names(results) == "fig, kale chard") }
+    for results in [queries.sorted, queries.optionallySorted, queries.byKey] {
+      #expect(names(results) == "fig, kale chard")
+    }
     #expect(queries.flat.map(\.name) == ["chard", "fig", "kale"])
     #expect(queries.$plain.modelContext === context)
   }
@@ -67,7 +70,13 @@ import Testing
 
   @Test func observationHearsOfSavesAndOfChangesToTheQuery() throws {
     let (query, changes) = (SectionedQuery(\Item.kind, in: context), Counter())
-    func observe() -> [String] { withObservationTracking { query.wrappedValue.map(\.id) } onChange: { changes.add() } }
+    func observe() -> [String] {
+      withObservationTracking {
+        query.wrappedValue.map(\.id)
+      } onChange: {
+        changes.add()
+      }
+    }
     #expect(observe() == ["leaf", "fruit"] && changes.count == 0)
     let other = ModelContext(context.container)
     other.insert(Item(name: "yam", kind: "root"))
@@ -118,7 +127,8 @@ import Testing
     let sections = SectionedQueryView(for: Item.self, sectionedBy: \.kind, in: context) {
       $0.map { "\($0.id) \($0.key) \($0.models.count)" }
     }
-    #expect(list.body == ["chard", "kale"] && count.body == 3 && sections.body == ["leaf leaf 2", "fruit fruit 1"])
+    #expect(
+      list.body == ["chard", "kale"] && count.body == 3 && sections.body == ["leaf leaf 2", "fruit fruit 1"])
     context.delete(Item(name: "kale"))
     try context.save()
     #expect(list.body == ["chard"] && count.body == 2 && sections.body == ["fruit fruit 1", "leaf leaf 1"])

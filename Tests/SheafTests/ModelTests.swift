@@ -12,7 +12,8 @@ import Testing
     var money: Decimal?
 
     static let columns: [Column<Self>] = [
-      Column("small", \.small), Column("unsigned", \.unsigned), Column("float", \.float), Column("date", \.date),
+      Column("small", \.small), Column("unsigned", \.unsigned), Column("float", \.float),
+      Column("date", \.date),
       Column("money", \.money, scale: 3),
     ]
   }
@@ -39,7 +40,9 @@ import Testing
     let dates =
       [Date(), .distantPast, .distantFuture, Date(timeIntervalSinceReferenceDate: 1e-300)]
       + (0..<500).map { _ in
-        Date(timeIntervalSinceReferenceDate: .random(in: -1...1, using: &random) * pow(10, Double(random.int(-9...12))))
+        Date(
+          timeIntervalSinceReferenceDate: .random(in: -1...1, using: &random)
+            * pow(10, Double(random.int(-9...12))))
       }
     let models = dates.map {
       Extremes(
@@ -52,7 +55,10 @@ import Testing
     context.insert(contentsOf: models)
     try context.save()
     #expect(try ModelContext(Extremes.self, in: folder).all() == models)
-    #expect(try Dataset(store: folder.store).rows().run().columnNames == ["small", "unsigned", "float", "date", "money"])
+    #expect(
+      try Dataset(store: folder.store).rows().run().columnNames == [
+        "small", "unsigned", "float", "date", "money",
+      ])
   }
 
   @Test(arguments: [
@@ -61,7 +67,8 @@ import Testing
     (Extremes(date: Date(timeIntervalSinceReferenceDate: .infinity)), "date"),
   ])
   func aValueThatWouldChangeIsRefused(model: Extremes, column: String) {
-    #expect(refusal { try ModelContext.holding([model]) }.hasPrefix("column \"\(column)\" of Extremes cannot hold"))
+    #expect(
+      refusal { try ModelContext.holding([model]) }.hasPrefix("column \"\(column)\" of Extremes cannot hold"))
   }
 
   @Test func aPropertyLeftOutOfColumnsIsRefused() {

@@ -4,7 +4,9 @@ import TestSupport
 
 extension SeededRandom {
   /// One predicate of each form, with random constants.
-  mutating func predicates() -> [Predicate<Record>] { numberTests() + textTests() + optionalTests() + otherTests() }
+  mutating func predicates() -> [Predicate<Record>] {
+    numberTests() + textTests() + optionalTests() + otherTests()
+  }
 
   private mutating func numberTests() -> [Predicate<Record>] {
     let (number, step) = (int(-6...6), int(1...4))
@@ -24,7 +26,9 @@ extension SeededRandom {
   }
 
   private mutating func textTests() -> [Predicate<Record>] {
-    let (text, texts, part) = (text(), Set([text(), text()]), pick(["", "a", "e", "fi", "FI", "\u{E9}", "\r", "m 1"]))
+    let (text, texts, part) = (
+      text(), Set([text(), text()]), pick(["", "a", "e", "fi", "FI", "\u{E9}", "\r", "m 1"])
+    )
     return [
       #Predicate { $0.name == text }, #Predicate { $0.name < text }, #Predicate { $0.name >= text },
       #Predicate { texts.contains($0.name) }, #Predicate { $0.name.contains(part) },
@@ -40,7 +44,8 @@ extension SeededRandom {
     let ranks: [Int16?] = [rank, 1]
     return [
       #Predicate { $0.note == nil }, #Predicate { $0.note != nil }, #Predicate { $0.note == note },
-      #Predicate { $0.note != note }, #Predicate { ($0.note ?? "") == $0.name }, #Predicate { $0.rank == rank },
+      #Predicate { $0.note != note }, #Predicate { ($0.note ?? "") == $0.name },
+      #Predicate { $0.rank == rank },
       #Predicate { ($0.rank ?? 0) > 0 }, #Predicate { ranks.contains($0.rank) },
       #Predicate { $0.note?.isEmpty == false }, #Predicate { $0.note?.contains("a") ?? true },
       #Predicate { $0.sold != nil && $0.sold! > date }, #Predicate { ($0.sold ?? date) <= $0.made },
@@ -55,8 +60,10 @@ extension SeededRandom {
     let (date, size, cost, token, blob) = (like.made, like.size, like.cost, like.token, like.blob)
     let (span, fine) = (min(date, end)...max(date, end), cost + Decimal(1) / 1000)
     return [
-      #Predicate { $0.isSold }, #Predicate { !$0.isSold || $0.count > 0 }, #Predicate { $0.isDear && $0.isSold },
-      #Predicate { ($0.isSold ? $0.count : $0.code) > 2 }, #Predicate { _ in true }, #Predicate { _ in false },
+      #Predicate { $0.isSold }, #Predicate { !$0.isSold || $0.count > 0 },
+      #Predicate { $0.isDear && $0.isSold },
+      #Predicate { ($0.isSold ? $0.count : $0.code) > 2 }, #Predicate { _ in true },
+      #Predicate { _ in false },
       #Predicate { $0.made == date }, #Predicate { $0.made > date }, #Predicate { span.contains($0.made) },
       #Predicate { $0.size == size }, #Predicate { $0.size < size }, #Predicate { $0.cost >= cost },
       #Predicate { $0.cost < fine }, #Predicate { $0.cost + cost > 0 }, #Predicate { $0.token == token },

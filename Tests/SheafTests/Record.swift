@@ -43,7 +43,8 @@ private let zeros: uuid_t = (0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
 extension SeededRandom {
   mutating func text() -> String {
     pick([
-      "", "a", "A", "ab", "fig", "Fig", "figs", "item 2", "item 10", "caf\u{E9}", "cafe\u{301}", "cafe", "CAF\u{C9}",
+      "", "a", "A", "ab", "fig", "Fig", "figs", "item 2", "item 10", "caf\u{E9}", "cafe\u{301}", "cafe",
+      "CAF\u{C9}",
       "\u{212B}", "\u{C5}", "z", "a\r\nb", "\r", "\u{1F1E9}\u{1F1EA}", "\u{FF5E}", "e\u{301}\u{323}", "a\0b",
       "a name that is too long for a small string",
     ])
@@ -52,7 +53,8 @@ extension SeededRandom {
   mutating func date() -> Date {
     guard chance(0.95) else { return pick([.distantPast, .distantFuture]) }
     let seconds = 7.9e8 + Double(int(0...400)) * 21_600
-    return Date(timeIntervalSinceReferenceDate: chance(0.7) ? seconds : pick([seconds.nextUp, seconds.nextDown]))
+    return Date(
+      timeIntervalSinceReferenceDate: chance(0.7) ? seconds : pick([seconds.nextUp, seconds.nextDown]))
   }
 
   mutating func price() -> Double { pick([0, -0.0, 0.1, 1.5, 2, 3, 4.25, -7, 1e300, .infinity]) }
@@ -64,7 +66,8 @@ extension SeededRandom {
     (record.price, record.weight) = (price(), maybe { $0.pick([0.1, 1, 2.5]) })
     (record.isSold, record.made, record.sold) = (chance(0.5), date(), maybe { $0.date() })
     (record.size, record.cost) = (pick(Record.Size.allCases), Decimal(int(-300...300)) / 100)
-    record.token = UUID(uuid: (UInt8(int(0...3)) << 6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, UInt8(int(0...1))))
+    record.token = UUID(
+      uuid: (UInt8(int(0...3)) << 6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, UInt8(int(0...1))))
     record.blob = maybe { $0.pick([Data(), Data([0]), Data([255, 0, 1])]) }
     return record
   }

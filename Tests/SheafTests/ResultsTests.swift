@@ -42,9 +42,12 @@ import Testing
       #expect(try section.sum(\.cost) == models.map(\.cost).reduce(0, +))
       #expect(try section.sum(\.price) == models.map(\.price).reduce(0, +))
       #expect(try section.sum(\.name.count) == models.map(\.name.count).reduce(0, +))
-      #expect(section.average(\.rank) == (ranks.isEmpty ? nil : ranks.map(Double.init).reduce(0, +) / Double(ranks.count)))
+      #expect(
+        section.average(\.rank)
+          == (ranks.isEmpty ? nil : ranks.map(Double.init).reduce(0, +) / Double(ranks.count)))
       #expect(section.min(\.rank) == ranks.min() && section.max(\.rank) == ranks.max())
-      #expect(section.min(\.made) == models.map(\.made).min() && section.max(\.size) == models.map(\.size).max())
+      #expect(
+        section.min(\.made) == models.map(\.made).min() && section.max(\.size) == models.map(\.size).max())
       #expect(section.max(\.note) == models.compactMap(\.note).max())
     }
     let large = try ModelContext.holding([Record(code: 1, rank: .max), Record(code: 2, rank: 1)])

@@ -45,7 +45,11 @@ const char *sheaf_call_preview(SheafCall *call);
 // Fills `stream` with the result. Each use gives a stream of its own.
 void sheaf_call_result(SheafCall *call, int text_layout, struct ArrowArrayStream *stream);
 
-// For Python: an empty stream to put in a capsule, and that capsule's destructor.
+// The rest is for the Python package alone, and may change with it.
+
+// Runs one step of a query on Spark, in place of the whole command.
+int sheaf_call_run_step(SheafCall *call, const char *step, int64_t shard, int64_t count);
+// An empty stream to put in a capsule, and that capsule's destructor.
 struct ArrowArrayStream *sheaf_capsule_stream(void);
 void sheaf_capsule_destroy(void *capsule);
 

@@ -5,7 +5,7 @@ import Spilling
 
 extension BoundQuery {
   /// Gives the names in a query their meaning for a table.
-  init(_ parsed: ParsedQuery, schema: Schema) throws {
+  package init(_ parsed: ParsedQuery, schema: Schema) throws {
     self.init(parsed.query.kind)
     window = Window(offset: parsed.query.offset, limit: parsed.query.limit)
     head = parsed.query.head

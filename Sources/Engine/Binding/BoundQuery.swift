@@ -28,7 +28,17 @@ package struct Ordering {
 
 /// A query of typed expressions, in the order of its steps.
 package struct BoundQuery {
+  /// How much of a `group` is done, when its rows are spread over machines.
+  package enum Stage {
+    case whole
+    /// Stops at each section's keys and the states of its aggregates.
+    case exporting
+    /// Goes on from a table of those.
+    case merging
+  }
+
   package var kind: Query.Kind
+  package var stage = Stage.whole
 
   // Over the table's columns.
   package var filter: Expression?

@@ -3,7 +3,7 @@ import Expressions
 import Primitives
 
 /// A query whose clauses are well formed. It knows which columns it needs before any is read.
-struct ParsedQuery {
+package struct ParsedQuery {
   let query: Query
   let filter: Syntax?
   let sort: [OrderingSyntax]
@@ -13,7 +13,7 @@ struct ParsedQuery {
   let having: Syntax?
   let order: [OrderingSyntax]
 
-  init(_ query: Query) throws {
+  package init(_ query: Query) throws {
     func list(_ text: String?, _ flag: String) throws -> [NamedSyntax] {
       try text.map { try Syntax.list(parsing: $0, origin: flag) } ?? []
     }
@@ -36,11 +36,23 @@ struct ParsedQuery {
     }
   }
 
-  var usesAllColumns: Bool { (keys + selection).contains { $0.syntax.isStar } }
+  /// What to ask of a source with these columns.
+  package func request(among names: [String]) throws -> ReadRequest {
+    var request = ReadRequest(columns: try columns(among: names))
+    request.isForAllColumns = usesAllColumns
+    request.mayBeWanted = { [filter, zone = query.zone] schema, statistics in
+      // A filter that does not bind is reported later, when the types are certain.
+      let condition = try? filter.map(RowScope(schema: schema, zone: zone).bindCondition)
+      return condition?.mayBeTrue { statistics[$0] } ?? true
+    }
+    return request
+  }
+
+  private var usesAllColumns: Bool { (keys + selection).contains { $0.syntax.isStar } }
 
   /// The columns that the query may read. A name that cannot mean anything is refused here, so that
   /// nobody waits for a large file to be read to hear of a typing mistake.
-  func columns(among names: [String]) throws -> [Int] {
+  private func columns(among names: [String]) throws -> [Int] {
     let overRows = [filter].compactMap { $0 } + (keys + selection).map(\.syntax)
     for syntax in overRows { try syntax.checkColumns(among: names) }
     let others =

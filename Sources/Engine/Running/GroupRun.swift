@@ -30,7 +30,12 @@ struct GroupRun: QueryRun {
   }
 
   func run() throws -> (result: QueryResult, groupCount: Int, strategy: GroupingStrategy?) {
-    let groups = try grouped.sortedGrouper().groups()
+    let grouper = try grouped.sortedGrouper()
+    let groups = try grouper.groups()
+    if query.stage == .exporting {
+      let states = BatchStream(schema: grouper.groupTypes.map { Field("state", $0) }, batches: groups.batches)
+      return (.rows(states), groups.count, groups.strategy)
+    }
     let rows = try context.arrange(
       groups.batches.map(finish.apply), types: finish.types, by: order, window: query.window)
     let schema = (query.keys + query.results).map(\.field)

@@ -15,6 +15,7 @@ struct GroupedScan {
   /// A sort of all rows before they are grouped.
   private let rowSort: [SortKey]
   private let aggregates: [Aggregate]
+  private let stage: AggregationStage
   private let keyCount: Int
   private let context: QueryContext
 
@@ -33,7 +34,16 @@ struct GroupedScan {
     memberSort = sortsMembers ? sort : []
     rowSort = sortsMembers ? [] : sort.map { $0.moved(to: query.keys.count + $0.column) }
 
-    let projection = Projection(query.keys.map(\.expression)).followed(by: payload)
+    stage =
+      switch query.stage {
+      case .whole: .whole
+      case .exporting: .exporting
+      case .merging: .merging(payloadTypes: payload.columns.map(\.expression.type))
+      }
+    let projection =
+      query.stage == .merging
+      ? Projection(context.table.schema.enumerated().map { .column($0, type: $1.type) })
+      : Projection(query.keys.map(\.expression)).followed(by: payload)
     scan = try Scan(context.table, filter: query.filter, projection: projection, workspace: context.workspace)
     keyCount = query.keys.count
     self.context = context
@@ -61,6 +71,8 @@ struct GroupedScan {
   }
 
   private func grouper(of input: GroupingInput) -> Grouper {
-    Grouper(input, aggregates: aggregates, workspace: context.workspace, thresholds: context.thresholds)
+    Grouper(
+      input, aggregates: aggregates, stage: stage, workspace: context.workspace,
+      thresholds: context.thresholds)
   }
 }

@@ -3,6 +3,7 @@ import Columns
 /// An aggregate over columns of a grouping's payload.
 package struct Aggregate {
   package let function: AggregateFunction
+  /// `first` and `last` may have a second one, which stands in for the rows' order.
   package let arguments: [Int]
   /// A bool column that says which rows count.
   package let filter: Int?
@@ -22,6 +23,14 @@ extension AggregateFunction {
     switch self {
     case .first, .last, .mode, .argMinimum, .argMaximum, .join: true
     default: false
+    }
+  }
+
+  /// Whether the aggregate has a small state, which can be merged with that of other rows.
+  package var isMergeable: Bool {
+    switch self {
+    case .countDistinct, .mode, .quantile, .join: false
+    default: true
     }
   }
 }

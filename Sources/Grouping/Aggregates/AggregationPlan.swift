@@ -8,14 +8,20 @@ struct AggregationPlan {
   private typealias Finisher = (States) throws -> Vector
 
   let payloadTypes: [DataType]
-  let resultTypes: [DataType]
+  let stage: AggregationStage
+  private(set) var resultTypes: [DataType]
   private(set) var measures: [Measure] = []
   private var finishers: [Finisher] = []
 
-  init(_ aggregates: [Aggregate], input: GroupingInput) {
-    payloadTypes = input.payloadTypes
+  init(_ aggregates: [Aggregate], input: GroupingInput, stage: AggregationStage) {
+    self.stage = stage
+    payloadTypes = if case .merging(let types) = stage { types } else { input.payloadTypes }
     resultTypes = aggregates.map(\.type)
-    let profiles = Array(input.profiles[input.keyCount...])
+    // All stages must keep the same measures, whatever rows each has.
+    let profiles =
+      if case .whole = stage { Array(input.profiles[input.keyCount...]) } else {
+        payloadTypes.map { _ in ColumnProfile.unknown }
+      }
     for aggregate in aggregates {
       let keepsNulls = aggregate.function == .first || aggregate.function == .last
       let condition = RowCondition(
@@ -23,11 +29,14 @@ struct AggregationPlan {
         nonNull: keepsNulls ? [] : aggregate.arguments.filter { profiles[$0].hasNulls })
       let range = aggregate.arguments.first.flatMap { profiles[$0].integerRange } ?? Int64.min...Int64.max
       let largestSum =
-        Double(max(range.lowerBound.magnitude, range.upperBound.magnitude)) * Double(input.rowCount)
+        Double(max(range.lowerBound.magnitude, range.upperBound.magnitude)) * Double(max(1, input.rowCount))
       finishers.append(
         finisher(
           for: aggregate, on: condition, mayBeEmpty: input.keyCount == 0 || !condition.takesAllRows,
           integerSum: .integerSum(isSmall: largestSum < 0x1p51)))
+    }
+    if case .exporting = stage {
+      resultTypes = measures.flatMap { [payloadTypes] in $0.stateTypes(payloadTypes: payloadTypes) }
     }
   }
 
@@ -50,7 +59,9 @@ struct AggregationPlan {
     measures.reduce(1) { $0 + ($1.kind == .moments ? 32 : $1.kind == .comoments ? 64 : 8) }
   }
 
-  func results(from states: States) throws -> [Vector] { try finishers.map { try $0(states) } }
+  func results(from states: States) throws -> [Vector] {
+    if case .exporting = stage { states.flatMap { $0 } } else { try finishers.map { try $0(states) } }
+  }
 
   private mutating func finisher(
     for aggregate: Aggregate, on condition: RowCondition, mayBeEmpty: Bool, integerSum: Measure.Kind
@@ -93,8 +104,8 @@ struct AggregationPlan {
       let isGreatest = aggregate.function == .maximum
       if type.representation == .string { return use(.pick(isGreatest ? .greatest : .least)) }
       return nullIfEmpty(use(.extreme(isGreatest: isGreatest)) { Vector(type, sortKeys: $0[0].integers) })
-    case .first: return use(.pick(.first))
-    case .last: return use(.pick(.last))
+    case .first: return use(.pick(aggregate.arguments.count == 1 ? .first : .least))
+    case .last: return use(.pick(aggregate.arguments.count == 1 ? .last : .greatest))
     case .argMinimum: return use(.pick(.least))
     case .argMaximum: return use(.pick(.greatest))
     case .variance(let isSample):

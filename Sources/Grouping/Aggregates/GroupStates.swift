@@ -7,8 +7,15 @@ struct GroupStates {
   /// Each keeper with the places of its measures.
   private let bundles: [(places: [Int], sums: LaneSums)]
   private let singles: [(place: Int, accumulator: any Accumulator)]
+  /// How many columns each measure's state has, if rows come as exported states.
+  private let stateWidths: [Int]?
 
-  init(measures: [Measure], payloadTypes: [DataType]) {
+  /// Keeps some of a plan's measures, or all.
+  init(_ plan: AggregationPlan, measures: [Measure]? = nil) {
+    let (measures, payloadTypes) = (measures ?? plan.measures, plan.payloadTypes)
+    stateWidths =
+      if case .merging = plan.stage { measures.map { $0.stateTypes(payloadTypes: payloadTypes).count } } else
+      { nil }
     var bundled = measures.indices.filter { measures[$0].fitsFloatLane }
     // Alone, an integer is quicker as an integer.
     if bundled.count == 1, measures[bundled[0]].kind != .floatSum { bundled = [] }
@@ -20,8 +27,6 @@ struct GroupStates {
       .map { ($0, measures[$0].makeAccumulator(payloadTypes: payloadTypes)) }
   }
 
-  init(_ plan: AggregationPlan) { self.init(measures: plan.measures, payloadTypes: plan.payloadTypes) }
-
   func grow(to stateCount: Int) {
     for bundle in bundles { bundle.sums.grow(to: stateCount) }
     for single in singles { single.accumulator.grow(to: stateCount) }
@@ -29,6 +34,10 @@ struct GroupStates {
 
   /// Adds each row of `payload` to its state.
   func add(_ payload: Batch, to states: Rows) throws {
+    if let stateWidths {
+      var rest = payload.columns[...]
+      return try merge(stateWidths.map { width in (0..<width).map { _ in rest.removeFirst() } }, into: states)
+    }
     for bundle in bundles { bundle.sums.add(payload, to: states) }
     for (place, accumulator) in singles {
       let inputs = payload.selecting(measures[place].inputs)

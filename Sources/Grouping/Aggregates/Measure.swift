@@ -21,6 +21,19 @@ struct Measure: Hashable {
 
   var fitsFloatLane: Bool { kind == .count || kind == .floatSum || kind == .integerSum(isSmall: true) }
 
+  /// The types of the columns that its accumulator exports.
+  func stateTypes(payloadTypes: [DataType]) -> [DataType] {
+    switch kind {
+    case .count, .extreme: [.int]
+    case .integerSum: [.int, .int]
+    case .floatSum: [.float]
+    case .moments: Array(repeating: .float, count: 3)
+    case .comoments: Array(repeating: .float, count: 6)
+    case .pick: inputs.map { payloadTypes[$0] } + [.bool]
+    case .holistic: preconditionFailure("a holistic measure has no state")
+    }
+  }
+
   func makeAccumulator(payloadTypes: [DataType]) -> any Accumulator {
     switch kind {
     case .count: Counter()

@@ -93,7 +93,7 @@ struct ChunkedAggregation {
     init(_ grouper: Grouper) {
       self.grouper = grouper
       table = grouper.layout.makeTable(expectedCount: 0)
-      states = GroupStates(measures: grouper.aggregation.mergeable, payloadTypes: grouper.input.payloadTypes)
+      states = GroupStates(grouper.aggregation, measures: grouper.aggregation.mergeable)
     }
 
     func assignStates(to keys: Batch) throws -> Rows {

@@ -13,7 +13,7 @@ struct GiantGroup {
   func aggregates() throws -> [Vector] {
     let plan = grouper.aggregation
     guard !plan.measures.isEmpty else { return [] }
-    let states = GroupStates(measures: plan.mergeable, payloadTypes: plan.payloadTypes)
+    let states = GroupStates(plan, measures: plan.mergeable)
     states.grow(to: 1)
     if !plan.mergeable.isEmpty {
       try workspace.workers.run(payload.pieces) {

@@ -19,7 +19,9 @@ struct FileScan {
     columns = schema.columns
   }
 
-  func stream(_ request: ReadRequest, mostRowsPerBatch: Int) throws -> BatchStream {
+  var rowGroupRowCounts: [Int] { footer.rowGroups.map(\.rowCount) }
+
+  func stream(_ request: ReadRequest, rowGroups: Range<Int>, mostRowsPerBatch: Int) throws -> BatchStream {
     let readers = try request.columns.compactMap {
       try reader(for: columns[$0], mayLeaveOut: request.isForAllColumns)
     }
@@ -27,7 +29,7 @@ struct FileScan {
       Field(
         reader.column.name, reader.type, reasonForText: reader.isTimeOfDay ? "it holds times of day" : nil)
     }
-    let wanted = footer.rowGroups.indices.filter { index in
+    let wanted = footer.rowGroups.indices.clamped(to: rowGroups).filter { index in
       let group = footer.rowGroups[index]
       return group.rowCount > 0
         && request.mayBeWanted(

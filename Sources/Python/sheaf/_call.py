@@ -38,6 +38,9 @@ class Call:
     def run(self) -> None:
         self._complete(lambda: library.sheaf_call_run(self._handle))
 
+    def run_step(self, step: str, shard: int, count: int) -> None:
+        self._complete(lambda: library.sheaf_call_run_step(self._handle, step.encode(), shard, count))
+
     @property
     def notices(self) -> list[str]:
         return self._texts(library.sheaf_call_notice)

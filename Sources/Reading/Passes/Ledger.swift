@@ -16,9 +16,9 @@ struct Ledger {
   private var findings = Findings()
   private var totals: [Int: Place] = [:]
 
-  init(_ rules: [ColumnRules]) {
+  init(_ rules: [ColumnRules], evidence: [Evidence]) {
     self.rules = rules
-    evidence = rules.map(\.noEvidence)
+    self.evidence = evidence
   }
 
   var unreportedChunks: [NumberedChunk] { outstanding.values.sorted { $0.number < $1.number } }

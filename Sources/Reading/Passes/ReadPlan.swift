@@ -10,6 +10,7 @@ final class ReadPlan {
   /// The requested columns, without those that a typed member left out as unreadable.
   let columns: [Int]
   let rules: [ColumnRules]
+  let doubtsPoints: Bool
 
   init(_ source: CombinedSource, request: ReadRequest, job callersJob: Job) throws {
     // Typed members are opened several times, and say the same each time.
@@ -39,6 +40,11 @@ final class ReadPlan {
       storedTypes[column] = folders.type
       readable.insert(column)
     }
+    if let outline = source.outline {
+      for (index, column) in outline.columns.enumerated() { storedTypes[index] = column.storedType }
+      (readable, doubtsPoints) = (Set(outline.columns.indices), outline.doubtsPoints)
+    }
+    self.doubtsPoints = doubtsPoints
     columns = request.columns.filter(readable.contains)
     let options = source.settings.options
     let context = TimeContext(zone: options.timeZone, pattern: source.settings.datePattern)
@@ -52,6 +58,11 @@ final class ReadPlan {
         name: name, declaredType: source.declaredTypes[column], storedType: storedTypes[column],
         existingType: existing, options: options, context: context, doubtsPoints: doubtsPoints)
     }
+  }
+
+  /// What is known of each requested column from rows that are read elsewhere.
+  var priorEvidence: [Evidence] {
+    zip(columns, rules).map { source.outline?.columns[$0].evidence ?? $1.noEvidence }
   }
 
   /// A member's own index of each requested column.

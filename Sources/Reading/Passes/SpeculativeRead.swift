@@ -16,7 +16,7 @@ final class SpeculativeRead {
 
   init(_ plan: ReadPlan) {
     self.plan = plan
-    ledger = Locked(Ledger(plan.rules))
+    ledger = Locked(Ledger(plan.rules, evidence: plan.priorEvidence))
   }
 
   func run<Result>(_ consume: (BatchStream) throws -> Result) throws -> Result {
@@ -58,7 +58,16 @@ final class SpeculativeRead {
     return Verdict(plan.rules, evidence: ledger.withLock { $0.evidence }, isFinal: isFinal)
   }
 
+  /// What all the rows say about the types. No value is kept.
+  func survey() throws -> [Evidence] {
+    try finish(gatherEvidence(from: ChunkQueue(plan, isSecondPass: false)))
+  }
+
   private func settle(with queue: ChunkQueue) throws -> Verdict {
+    try Verdict(plan.rules, settling: gatherEvidence(from: queue))
+  }
+
+  private func gatherEvidence(from queue: ChunkQueue) throws -> [Evidence] {
     try throwEarliestError()
     queue.putBack(ledger.withLock { $0.unreportedChunks })
     let rest = Pieces<Void> { try queue.next().map { chunk in { try self.gatherEvidence(from: chunk) } } }
@@ -68,11 +77,7 @@ final class SpeculativeRead {
       try throwEarliestError()
       throw error
     }
-    let evidence = ledger.withLock { $0.evidence }
-    for (rules, evidence) in zip(plan.rules, evidence) {
-      if let failure = rules.failure(evidence, isFinal: true) { throw failure.error }
-    }
-    return Verdict(plan.rules, evidence: evidence, isFinal: true)
+    return ledger.withLock { $0.evidence }
   }
 
   private func gatherEvidence(from chunk: NumberedChunk) throws {
@@ -129,38 +134,5 @@ final class SpeculativeRead {
   private func finish<Result>(_ result: Result) -> Result {
     ledger.withLock { $0.notices }.forEach(plan.job.notify)
     return result
-  }
-}
-
-/// The types that some evidence amounts to.
-private struct Verdict {
-  let rules: [ColumnRules]
-  let evidence: [Evidence]
-  /// Whether the evidence comes from all the rows.
-  let isFinal: Bool
-  let outcomes: [ColumnRules.Outcome]
-  let schema: Schema
-
-  init(_ rules: [ColumnRules], evidence: [Evidence], isFinal: Bool) {
-    self.rules = rules
-    self.evidence = evidence
-    self.isFinal = isFinal
-    outcomes = zip(rules, evidence).map { $0.outcome(of: $1) }
-    schema = zip(rules, evidence).map { rules, evidence in
-      let type = rules.type(of: rules.outcome(of: evidence))
-      let isEmpty = isFinal && type == .text && !evidence.hasValue && !evidence.survivors.isEmpty
-      let reason =
-        isEmpty
-        ? "it has no values; give it a type, as with \(typesFlag(rules.name, "float"))"
-        : rules.reasonForText(evidence)
-      return Field(rules.name, type, reasonForText: reason)
-    }
-  }
-
-  func holds(for column: Int, given later: Evidence) -> Bool {
-    guard rules[column].outcome(of: later) == outcomes[column] else { return false }
-    // A sparse column whose first value is plainly text is not worth a second pass for its reason.
-    if !evidence[column].hasValue, later.survivors.isEmpty, later.overruled == nil { return true }
-    return rules[column].reasonForText(later) == rules[column].reasonForText(evidence[column])
   }
 }

@@ -12,6 +12,8 @@ struct CombinedSource: RowSource {
   private(set) var declaredTypes: [Int: DataType] = [:]
   /// Those that no member has a column for.
   private(set) var folderColumns: [Int: FolderColumn] = [:]
+  /// Set if the only member is read on behalf of a larger source.
+  private(set) var outline: SourceOutline?
 
   init(_ members: [Member], folderColumns: [FolderColumn], settings: ReadSettings, notices: inout NoticeList)
     throws
@@ -42,6 +44,21 @@ struct CombinedSource: RowSource {
         throw SheafError.usage("--types: \(columnNames.describeMissingColumn(name))")
       }
       declaredTypes[column] = type
+    }
+  }
+
+  /// One member of an outline, with the outline's columns.
+  init(_ member: Member, as entry: SourceOutline.Entry, of outline: SourceOutline, settings: ReadSettings)
+    throws
+  {
+    guard member.columnNames == entry.columnNames else {
+      throw SheafError.data("the columns of \(member.name) have changed since the query began; run it again")
+    }
+    (members, self.settings, self.outline) = ([member], settings, outline)
+    (columnNames, ownColumns) = (outline.columnNames, [[:]])
+    for (index, column) in outline.columns.enumerated() {
+      (ownColumns[0][index], declaredTypes[index]) = (entry.ownColumns[index], column.declaredType)
+      folderColumns[index] = entry.folderTexts[index].map { FolderColumn(name: column.name, values: [$0]) }
     }
   }
 

@@ -11,33 +11,46 @@ package func openSources(
   tuning: ReadTuning = ReadTuning(),
   standardInput: OpenFile = .standardInput, openOther: (_ path: String) throws -> (any RowSource)?
 ) throws -> any RowSource {
-  guard !arguments.isEmpty else {
-    throw SheafError.usage("name a file, a folder or a store, or - for standard input")
-  }
-  guard arguments.count(where: { $0 == "-" }) <= 1 else {
-    throw SheafError.usage("standard input can be read only once; give - once")
-  }
-  var finder = SourceFinder(settings: try ReadSettings(options, tuning: tuning.fitted(to: job)), job: job)
-  var foundPaths: [String] = []
-  for argument in arguments {
-    if let source = given[argument] {
-      finder.members.append(.typed(source, name: argument, copy: nil))
-    } else if argument == "-" {
-      try finder.addStream(standardInput, openOther: openOther)
-    } else {
-      try finder.add(argument, openOther: openOther)
-    }
-    foundPaths += finder.members[foundPaths.count...].map { Paths.part(of: $0.name, beyond: argument) }
-  }
-  defer { finder.notices.send(to: job) }
-  let folderColumns = FolderColumn.all(in: foundPaths)
-  if finder.members.count == 1, options.types.isEmpty, folderColumns.isEmpty,
-    case .typed(let source, _, nil) = finder.members[0]
+  let source = try CombinedSource(
+    finding: arguments, given: given, options: options, job: job, tuning: tuning,
+    standardInput: standardInput, openOther: openOther)
+  if source.members.count == 1, options.types.isEmpty, source.folderColumns.isEmpty,
+    case .typed(let sole, _, nil) = source.members[0]
   {
-    return source
+    return sole
   }
-  return try CombinedSource(
-    finder.members, folderColumns: folderColumns, settings: finder.settings, notices: &finder.notices)
+  return source
+}
+
+extension CombinedSource {
+  init(
+    finding arguments: [String], given: [String: any RowSource] = [:], options: ReadOptions, job: Job,
+    tuning: ReadTuning = ReadTuning(), standardInput: OpenFile = .standardInput,
+    openOther: (_ path: String) throws -> (any RowSource)?
+  ) throws {
+    guard !arguments.isEmpty else {
+      throw SheafError.usage("name a file, a folder or a store, or - for standard input")
+    }
+    guard arguments.count(where: { $0 == "-" }) <= 1 else {
+      throw SheafError.usage("standard input can be read only once; give - once")
+    }
+    var finder = SourceFinder(settings: try ReadSettings(options, tuning: tuning.fitted(to: job)), job: job)
+    var foundPaths: [String] = []
+    for argument in arguments {
+      if let source = given[argument] {
+        finder.members.append(.typed(source, name: argument, copy: nil))
+      } else if argument == "-" {
+        try finder.addStream(standardInput, openOther: openOther)
+      } else {
+        try finder.add(argument, openOther: openOther)
+      }
+      foundPaths += finder.members[foundPaths.count...].map { Paths.part(of: $0.name, beyond: argument) }
+    }
+    defer { finder.notices.send(to: job) }
+    try self.init(
+      finder.members, folderColumns: FolderColumn.all(in: foundPaths), settings: finder.settings,
+      notices: &finder.notices)
+  }
 }
 
 private struct SourceFinder {

@@ -1,6 +1,9 @@
+import Columns
+import Primitives
+
 /// A set of a column's interpretations: a bit for each, the preferred one lowest.
 struct Candidates: Equatable, Sequence, IteratorProtocol {
-  private var bits: UInt32
+  fileprivate var bits: UInt32
 
   init(count: Int) { bits = (1 << count) &- 1 }
 
@@ -52,5 +55,36 @@ struct Evidence {
     let remaining = survivors.intersection(next.survivors)
     guard remaining != survivors || !hasValue else { return }
     (overruled, witness, survivors) = (hasValue ? survivors.first : nil, next, remaining)
+  }
+}
+
+/// Evidence that is gathered on one machine and weighed on another. A witness loses its hint on the way.
+extension Evidence {
+  init(from input: inout ByteCursor) throws {
+    survivors = Candidates(count: 0)
+    survivors.bits = try input.uint32()
+    overruled = try input.optional { try $0.count(atMost: UInt32.bitWidth) }
+    witness = try input.optional { [survivors] input in
+      Witness(
+        place: Place(file: try input.sizedText(), line: try input.count(atMost: .max)),
+        spelling: try input.sizedText(), isJSONString: try input.flag(), hint: nil, survivors: survivors)
+    }
+  }
+
+  func append(to output: inout GrowingBuffer<UInt8>) {
+    output.append(littleEndian: survivors.bits)
+    output.append(optional: overruled) { $0.append(count: $1) }
+    output.append(optional: witness) { output, witness in
+      output.append(sized: witness.place.file)
+      output.append(count: witness.place.line)
+      output.append(sized: witness.spelling)
+      output.append(flag: witness.isJSONString)
+    }
+  }
+
+  /// Adds the evidence of later rows.
+  mutating func hear(_ later: Evidence) {
+    guard let witness = later.witness else { return }
+    if hasValue { hear(witness) } else { self = later }
   }
 }

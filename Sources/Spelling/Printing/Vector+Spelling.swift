@@ -14,7 +14,9 @@ extension Vector {
   package func spellings(in zone: Zone) throws -> Spellings {
     switch type {
     case .text:
-      guard case .codes(let codes, let dictionary) = values, let entries = try dictionary.entriesWithinLimit(for: codes) else {
+      guard case .codes(let codes, let dictionary) = values,
+        let entries = try dictionary.entriesWithinLimit(for: codes)
+      else {
         return Spellings(try strings(), validity: validity)
       }
       return Spellings(texts: codes.mapped { entries[$0] }, owner: dictionary)

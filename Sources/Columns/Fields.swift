@@ -1,21 +1,30 @@
-import Columns
 import Primitives
 
-/// The small things that a manifest is made of.
+/// The small things that a manifest is made of, and messages between machines. Their bytes are part of the
+/// store format.
 extension GrowingBuffer<UInt8> {
-  mutating func append(sized bytes: Buffer<UInt8>) {
+  package mutating func append(sized bytes: Buffer<UInt8>) {
     append(count: bytes.count)
     append(contentsOf: bytes.elements)
   }
 
-  mutating func append(sized text: String) {
+  package mutating func append(sized text: String) {
     append(count: text.utf8.count)
     append(text)
   }
 
-  mutating func append(flag: Bool) { append(flag ? 1 : 0) }
+  package mutating func append(flag: Bool) { append(flag ? 1 : 0) }
 
-  mutating func append(type: DataType) {
+  package mutating func append<Item>(list items: [Item], _ append: (inout Self, Item) -> Void) {
+    self.append(count: items.count)
+    for item in items { append(&self, item) }
+  }
+
+  package mutating func append<Item>(optional item: Item?, _ append: (inout Self, Item) -> Void) {
+    self.append(list: item.map { [$0] } ?? [], append)
+  }
+
+  package mutating func append(type: DataType) {
     if case .decimal(let precision, let scale) = type {
       for number in [plainTypes.count, precision, scale] { append(count: number) }
     } else {
@@ -24,7 +33,7 @@ extension GrowingBuffer<UInt8> {
   }
 
   /// The type's representation says how to read it again.
-  mutating func append(bound: Value) {
+  package mutating func append(bound: Value) {
     switch bound {
     case .integer(let value): append(signedVarint: value)
     case .float(let value): append(littleEndian: value.bitPattern)
@@ -37,20 +46,29 @@ extension GrowingBuffer<UInt8> {
 }
 
 extension ByteCursor {
-  mutating func sizedBytes() throws(Malformed) -> Buffer<UInt8> { try take(count(atMost: remainingCount)) }
+  package mutating func sizedBytes() throws(Malformed) -> Buffer<UInt8> {
+    try take(count(atMost: remainingCount))
+  }
 
-  mutating func sizedText() throws(Malformed) -> String { String(decoding: try sizedBytes(), as: UTF8.self) }
+  package mutating func sizedText() throws(Malformed) -> String {
+    String(decoding: try sizedBytes(), as: UTF8.self)
+  }
 
-  mutating func flag() throws(Malformed) -> Bool { try count(atMost: 1) == 1 }
+  package mutating func flag() throws(Malformed) -> Bool { try count(atMost: 1) == 1 }
 
   /// A count, and then that many elements of at least a byte each.
-  mutating func list<Element>(atMost limit: Int = .max, _ element: (inout Self) throws -> Element) throws
+  package mutating func list<Element>(atMost limit: Int = .max, _ element: (inout Self) throws -> Element)
+    throws
     -> [Element]
   {
     try (0..<count(atMost: min(limit, remainingCount))).map { _ in try element(&self) }
   }
 
-  mutating func type() throws(Malformed) -> DataType {
+  package mutating func optional<Element>(_ element: (inout Self) throws -> Element) throws -> Element? {
+    try list(atMost: 1, element).first
+  }
+
+  package mutating func type() throws(Malformed) -> DataType {
     let number = try count(atMost: plainTypes.count)
     guard number == plainTypes.count else { return plainTypes[number] }
     let precision = try count(atMost: DataType.wideDecimalDigits)
@@ -58,7 +76,7 @@ extension ByteCursor {
     return .decimal(precision: precision, scale: try count(atMost: precision))
   }
 
-  mutating func bound(of type: DataType) throws(Malformed) -> Value {
+  package mutating func bound(of type: DataType) throws(Malformed) -> Value {
     switch type.representation {
     case .integer:
       let value = try signedVarint()

@@ -1,0 +1,112 @@
+import Columns
+import Primitives
+
+/// What each member of a source must know of the others, to be read alone and yet as one of them.
+///
+/// The types of text files take three steps: `survey` each, `hear` the surveys in order, and only then read.
+package struct SourceOutline {
+  package typealias OpenOther = (_ path: String) throws -> (any RowSource)?
+
+  struct Column {
+    let name: String
+    let declaredType: DataType?
+    let storedType: DataType?
+    var evidence: Evidence
+  }
+
+  struct Entry {
+    let path: String
+    let columnNames: [String]
+    /// For each column of the outline, the member's own, or the text that its folders give.
+    let ownColumns: [Int?]
+    let folderTexts: [Value?]
+  }
+
+  /// Only those that were requested, and can be read.
+  var columns: [Column]
+  let entries: [Entry]
+  let doubtsPoints: Bool
+
+  package var columnNames: [String] { columns.map(\.name) }
+  package var paths: [String] { entries.map(\.path) }
+
+  /// A member's own index of each column, if it needs no conversion and no other member.
+  package var columnsOfSoleMember: [Int]? {
+    guard entries.count == 1, columns.allSatisfy({ $0.declaredType == nil }),
+      !entries[0].ownColumns.contains(nil)
+    else { return nil }
+    return entries[0].ownColumns.compactMap { $0 }
+  }
+}
+
+extension SourceOutline {
+  /// Finds the members as `openSources` does, and reads their headers.
+  package init(
+    _ arguments: [String], options: ReadOptions, job: Job,
+    request: (_ columnNames: [String]) throws -> ReadRequest, openOther: OpenOther
+  ) throws {
+    if let pipe = arguments.first(where: { $0 == "-" || Paths.kind(of: $0) == .stream }) {
+      throw SheafError.usage("other machines cannot read the pipe \(pipe); save it to a file that they share")
+    }
+    let source = try CombinedSource(finding: arguments, options: options, job: job, openOther: openOther)
+    let plan = try ReadPlan(source, request: request(source.columnNames), job: job)
+    doubtsPoints = plan.doubtsPoints
+    columns = plan.rules.map {
+      Column(name: $0.name, declaredType: $0.declaredType, storedType: $0.storedType, evidence: $0.noEvidence)
+    }
+    entries = source.members.enumerated().map { index, member in
+      Entry(
+        path: member.name, columnNames: member.columnNames, ownColumns: plan.ownColumns(ofMember: index),
+        folderTexts: plan.columns.map { source.folderColumns[$0]?.values[index] })
+    }
+  }
+
+  /// One member's rows, with all of the outline's columns. `typed` is the member, unless it is a text file.
+  package func source(ofMember index: Int, typed: (any RowSource)?, options: ReadOptions, job: Job) throws
+    -> any RowSource
+  {
+    try combinedSource(of: entries[index], typed: typed, options: options, job: job)
+  }
+
+  /// Reads a text file for what it says about the types.
+  package func survey(member index: Int, options: ReadOptions, job: Job) throws -> Buffer<UInt8> {
+    let source = try combinedSource(of: entries[index], typed: nil, options: options, job: job)
+    let evidence = try SpeculativeRead(
+      ReadPlan(source, request: ReadRequest(columns: Array(columns.indices)), job: job)
+    ).survey()
+    var output = GrowingBuffer<UInt8>()
+    for column in evidence { column.append(to: &output) }
+    return output.contents
+  }
+
+  package mutating func hear(_ survey: Buffer<UInt8>) throws {
+    var input = ByteCursor(survey)
+    for index in columns.indices { columns[index].evidence.hear(try Evidence(from: &input)) }
+  }
+
+  /// The types, once every survey has been heard.
+  package func schema(options: ReadOptions) throws -> Schema {
+    let context = TimeContext(
+      zone: options.timeZone, pattern: try ReadSettings(options, tuning: ReadTuning()).datePattern)
+    let rules = columns.map {
+      ColumnRules(
+        name: $0.name, declaredType: $0.declaredType, storedType: $0.storedType, existingType: nil,
+        options: options, context: context, doubtsPoints: doubtsPoints)
+    }
+    return try Verdict(rules, settling: columns.map(\.evidence)).schema
+  }
+
+  private func combinedSource(of entry: Entry, typed: (any RowSource)?, options: ReadOptions, job: Job) throws
+    -> CombinedSource
+  {
+    let settings = try ReadSettings(options, tuning: ReadTuning().fitted(to: job))
+    // What a header gives cause to say was said when the outline was made.
+    var notices = NoticeList()
+    func textFile() throws -> TextFile {
+      let origin = try Origin(OpenFile(path: entry.path), path: entry.path, job: job, tuning: settings.tuning)
+      return try TextFile(name: entry.path, origin: origin, settings: settings, job: job, notices: &notices)
+    }
+    let member = try typed.map { Member.typed($0, name: entry.path, copy: nil) } ?? .text(textFile())
+    return try CombinedSource(member, as: entry, of: self, settings: settings)
+  }
+}

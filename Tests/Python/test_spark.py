@@ -1,0 +1,218 @@
+"""Holds a real Spark, with two executor processes, to the answers of one machine."""
+
+import datetime
+import decimal
+import os
+import random
+import signal
+import sys
+import uuid
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from pyspark.errors import PythonException
+from pyspark.sql import SparkSession
+
+import sheaf
+import sheaf.spark
+
+KEYS = ["k", "s", "f", "d", "k, s", "n % 3 as m", "upper(s) as u, b", "id"]
+WITH_STATES = [
+    *(
+        "count(*)",
+        "count(f)",
+        "sum(n)",
+        "sum(f)",
+        "avg(n)",
+        "min(s)",
+        "max(d)",
+        "min(f)",
+        "first(s)",
+        "last(n)",
+    ),
+    *("stddev(n)", "var_pop(id)", "corr(n, id)", "covar_samp(n, k)", "arg_min(id, n)", "arg_max(id, s)"),
+    *("bool_and(b)", "bool_or(b)", "first(f) filter (where n > 0)", "max(n) - min(k)"),
+]
+WITHOUT_STATES = [
+    "median(n)",
+    "quantile_cont(id, 0.25)",
+    "mode(s)",
+    "count(distinct s)",
+    "string_agg(s, '|')",
+]
+SORTS = ["n", "s desc", "f desc nulls first, k", "b, d desc"]
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
+    session = (
+        SparkSession.builder.master("local-cluster[2,1,2048]")
+        .config("spark.ui.enabled", "false")
+        .config("spark.ui.showConsoleProgress", "false")
+        .config("spark.sql.shuffle.partitions", "3")
+        .config("spark.default.parallelism", "3")
+        .config("spark.sql.session.timeZone", "UTC")
+        .config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("warehouse")))
+        .getOrCreate()
+    )
+    yield session
+    session.stop()
+
+
+def random_table(rng, first_id, count):
+    def column(choices):
+        return [rng.choice([None, *choices]) for _ in range(count)]
+
+    return pa.table(
+        {
+            "id": pa.array(range(first_id, first_id + count), pa.int64()),
+            "k": pa.array(column(range(12)), pa.int64()),
+            "n": pa.array(column(range(-4, 5)), pa.int64()),
+            "s": pa.array(column(["", "a", "A", "a\0", "ab", "é", "x,y"]), pa.string()),
+            "f": pa.array(column([0.0, -0.0, 0.5, -2.25, 1e6]), pa.float64()),
+            "d": pa.array(column([datetime.date(2026, month, 1) for month in (1, 2, 3)]), pa.date32()),
+            "b": pa.array(column([True, False]), pa.bool_()),
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    """Uneven and empty files of each format, and a store of several segments."""
+    folder, rng = tmp_path_factory.mktemp("sources"), random.Random(1)
+    files = folder / "files"
+    files.mkdir()
+    sheaf.rows(random_table(rng, 0, 3), output=files / "a.csv")
+    pq.write_table(random_table(rng, 3, 900), files / "b.parquet", row_group_size=100)
+    sheaf.rows(random_table(rng, 0, 0), output=files / "c.csv")
+    pq.write_table(random_table(rng, 0, 0), files / "d.parquet")
+    sheaf.rows(random_table(rng, 1000, 200).drop_columns("f"), output=files / "e.csv.gz")
+    sheaf.write(random_table(rng, 2000, 50), into=files / "f.sheaf")
+    sheaf.write(random_table(rng, 0, 140_000), into=folder / "large.sheaf")
+    return [files, folder / "large.sheaf"]
+
+
+def random_query(seed):
+    rng = random.Random(seed)
+    command, flags = ("group", "group", "sections")[seed % 3], {"by": rng.choice(KEYS)}
+    judges = ["count(*)", "sum(n)", "first(n)", "max(s)", "median(n)" if seed % 3 else "min(d)"]
+    if command == "group":
+        holistic = WITHOUT_STATES if seed % 3 else []
+        flags["agg"] = [f"{call} as a{index}" for index, call in enumerate(WITH_STATES + holistic)]
+        if rng.random() < 0.2:
+            del flags["by"]
+    else:
+        flags |= {"select": rng.choice(["*", "id, s || '!' as t"]), "head": rng.choice([None, 1, 3])}
+    optional = {
+        "where": rng.choice(["n > 0", "s like 'a%' or b", "id < 500", "id < 0"]),
+        "sort": rng.choice(SORTS),
+        "having": rng.choice(["count(*) > 1", "sum(n) >= 0"]),
+        "order": rng.choice(judges) + rng.choice(["", " desc"]),
+        "limit": rng.choice([1, 4, 30]),
+        "offset": rng.choice([1, 5]),
+    }
+    return command, flags | {name: value for name, value in optional.items() if rng.random() < 0.4}
+
+
+def assert_same(frame, result):
+    found, expected = frame.toArrow(), pa.table(result)
+    assert found.column_names == expected.column_names
+    for name, ours, theirs in zip(expected.column_names, found.columns, expected.columns, strict=True):
+        wanted = theirs.to_pylist()
+        if theirs.type == pa.float64():
+            wanted = pytest.approx(wanted, rel=1e-9, abs=1e-9, nan_ok=True)
+        assert ours.to_pylist() == wanted, name
+
+
+@pytest.mark.filterwarnings("ignore::sheaf.Notice")
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SHEAF_SPARK_SEEDS", "36"))))
+def test_random_queries_give_the_answers_of_one_machine(spark, sources, seed):
+    command, flags = random_query(seed)
+    source = sources[seed % 4 == 3]
+    assert_same(
+        getattr(sheaf.spark, command)(spark, source, **flags), getattr(sheaf, command)(source, **flags)
+    )
+
+
+def test_types_are_agreed_across_files(spark, tmp_path):
+    for name, row in [("year=2025", "1,007,NA,03/04/2026"), ("year=2026", "2.5,8,4,13/04/2026")]:
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "part.csv").write_text(f"number,code,sparse,day\n{row}\n")
+    with pytest.warns(sheaf.Notice):
+        frame = sheaf.spark.sections(spark, tmp_path, by="year")
+    assert [tuple(row) for row in frame.collect()] == [
+        (2025, 1.0, "007", None, datetime.date(2026, 4, 3)),
+        (2026, 2.5, "8", 4, datetime.date(2026, 4, 13)),
+    ]
+    with pytest.raises(sheaf.QueryError, match=r"line 2 of .*part.csv holds \"007\""):
+        sheaf.spark.group(spark, tmp_path, agg="sum(code)", quiet=True)
+
+
+def test_every_type_reaches_spark(spark, tmp_path):
+    moment, token = datetime.datetime(2026, 1, 31, 8, tzinfo=datetime.timezone.utc), uuid.uuid4()
+    values = {
+        "a.b": decimal.Decimal("1.50"),
+        "rank": b"\xff",
+        "wall": moment.replace(tzinfo=None),
+        "at": moment,
+    }
+    table = pa.Table.from_pylist([values]).append_column("token", pa.array([token.bytes], pa.uuid()))
+    sheaf.write(table, into=tmp_path / "all.sheaf")
+    frame = sheaf.spark.sections(spark, tmp_path / "all.sheaf", by='"a.b"')
+    assert frame.toArrow().to_pylist() == [values | {"token": str(token)}]
+
+
+def test_only_the_final_sum_has_to_fit(spark, tmp_path):
+    for index, numbers in enumerate([[2**62] * 3, [-(2**62)] * 2]):
+        pq.write_table(pa.table({"n": numbers}), tmp_path / f"{index}.parquet")
+    assert sheaf.spark.group(spark, tmp_path, agg="sum(n)").first()[0] == 2**62
+    with pytest.raises(PythonException, match="does not fit an int"):
+        sheaf.spark.group(spark, tmp_path / "0.parquet", agg="sum(n)").collect()
+
+
+def test_a_store_is_read_at_one_version(spark, tmp_path):
+    store = tmp_path / "log.sheaf"
+    sheaf.write(pa.table({"n": range(200_000)}), into=store)
+    frame = sheaf.spark.group(spark, store)
+    sheaf.write(pa.table({"n": [1]}), into=store, append=True)
+    assert frame.first()["count"] == 200_000
+    frame = sheaf.spark.group(spark, store)
+    sheaf.write(pa.table({"n": [1]}), into=store, replace=True)
+    with pytest.raises(PythonException, match="run the query again"):
+        frame.collect()
+
+
+def test_mistakes_are_found_before_any_task_runs(spark, sources):
+    for flags, message in [
+        ({"by": "kk"}, '"k"'),
+        ({"output": "x.csv"}, "one machine"),
+        ({"limit": -1}, "limit"),
+    ]:
+        with pytest.raises(sheaf.QueryError, match=message):
+            sheaf.spark.group(spark, sources[1], **flags)
+    with pytest.raises(TypeError, match="sheaf.write"):
+        sheaf.spark.group(spark, pa.table({"n": [1]}))
+
+
+def test_an_executor_is_killed_part_way(spark, sources, tmp_path):
+    marker = tmp_path / "killed"
+
+    def kill_own_executor_once(batches):
+        """Its shuffled parcels are lost with it, so shards are read and merged again."""
+        try:
+            marker.touch(exist_ok=False)
+        except FileExistsError:
+            return batches
+        process = os.getpid()
+        while b"ExecutorBackend" not in Path(f"/proc/{process}/cmdline").read_bytes():
+            process = int(Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[1])
+        os.kill(process, signal.SIGKILL)
+        os._exit(1)
+
+    flags = {"by": "id % 5000 as bucket", "agg": "sum(n) as a, first(s) as b, avg(f) as c", "sort": "n desc"}
+    frame = sheaf.spark.group(spark, sources[1], **flags)
+    assert_same(frame.mapInArrow(kill_own_executor_once, frame.schema), sheaf.group(sources[1], **flags))
+    assert marker.exists()
