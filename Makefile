@@ -9,7 +9,7 @@ LIBRARIES := zstd.h:libzstd-dev zlib.h:zlib1g-dev snappy-c.h:libsnappy-dev lz4.h
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # Linked statically, the binary starts sooner and needs neither Swift nor the libraries.
-RELEASE := swift build -c release -Xswiftc -static-executable
+RELEASE := swift build -c release -Xswiftc -static-executable -debug-info-format none
 
 .PHONY: build test lint interop sanitize fuzz demo bench peers install libraries clean
 

@@ -27,14 +27,19 @@ struct ShardList {
   /// For each member that is a store, the one version that is read.
   private var manifests: [Buffer<UInt8>?] = []
 
+  /// The files that those versions need. Not encoded.
+  private(set) var partPaths: [String] = []
+
   /// Reads only headers, footers and manifests. Small sources are cut into about `wantedCount` shards.
   init(_ paths: [String], query: ParsedQuery, options: ReadOptions, wantedCount: Int, job: Job) throws {
     var found: [String: (kind: Kind, rowCounts: [Int], manifest: Buffer<UInt8>?)] = [:]
+    var partPaths: [String] = []
     outline = try SourceOutline(paths, options: options, job: job, request: query.request) { path in
       if Store.exists(at: path) {
         let manifest = try found[path]?.manifest ?? Store(path: path).latestManifest()
         let snapshot = try Store(path: path).snapshot(of: manifest, for: job).withoutHiddenColumns
         found[path] = (.store, snapshot.segmentRowCounts, manifest)
+        partPaths += Store(path: path).partPaths(of: snapshot)
         return TableSource(table: snapshot)
       }
       guard ParquetSource.recognizes(path: path) else { return nil }
@@ -42,6 +47,7 @@ struct ShardList {
       found[path] = (.parquet, try source.rowGroupRowCounts(job: job), nil)
       return source
     }
+    self.partPaths = partPaths
     let rowCount = found.values.flatMap(\.rowCounts).reduce(0, +)
     let rowsPerShard = min(Self.mostRowsPerShard, rowCount.dividedRoundingUp(by: max(1, wantedCount)))
     for (member, path) in outline.paths.enumerated() {

@@ -27,14 +27,16 @@ package struct ShardedQuery {
     list = try ShardList(decoding: plan)
   }
 
-  /// One row: the plan that the other steps take, and how many shards it has, and how many are text files.
+  /// One row: the plan that the other steps take, how many shards it has, how many of those are text files,
+  /// and the paths to hold while it runs, each followed by a zero.
   package var plan: BatchStream {
     let counts = [list.shards.count, list.shards.count { $0.kind == .text }].map {
       Vector(Buffer([Int64($0)]))
     }
+    let held = Vector(holding: Buffer(list.partPaths.flatMap { $0.utf8 + [0] }))
     return BatchStream(
-      schema: [Field("plan", .binary), Field("shards", .int), Field("text_files", .int)],
-      batches: Pieces([Batch([Vector(holding: list.encoded)] + counts, rowCount: 1)]))
+      schema: [Field("plan", .binary), Field("shards", .int), Field("text_files", .int), Field("held", .binary)],
+      batches: Pieces([Batch([Vector(holding: list.encoded)] + counts + [held], rowCount: 1)]))
   }
 
   /// What a shard says about the types: one row for a text file, and none for another.

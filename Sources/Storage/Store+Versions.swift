@@ -9,6 +9,9 @@ extension Store {
     return try file.read(0..<file.byteCount)
   }
 
+  /// The files of a version. Writers leave those on which someone holds a shared `flock`.
+  package func partPaths(of snapshot: Snapshot) -> [String] { snapshot.catalog.partSizes.keys.map(folder.partPath) }
+
   /// The version of such a manifest, for as long as later commits have left its parts.
   package func snapshot(of manifest: Buffer<UInt8>, for job: Job) throws -> Snapshot {
     let manifest = try blaming(folder.manifestPath) {

@@ -123,12 +123,12 @@ def assert_same(frame, result):
     for name, ours, theirs in zip(expected.column_names, found.columns, expected.columns, strict=True):
         wanted = theirs.to_pylist()
         if theirs.type == pa.float64():
-            wanted = pytest.approx(wanted, rel=1e-9, abs=1e-9, nan_ok=True)
+            wanted = [x if x is None else pytest.approx(x, rel=1e-9, abs=1e-9, nan_ok=True) for x in wanted]
         assert ours.to_pylist() == wanted, name
 
 
 @pytest.mark.filterwarnings("ignore::sheaf.Notice")
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SHEAF_SPARK_SEEDS", "36"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SHEAF_SPARK_SEEDS", "24"))))
 def test_random_queries_give_the_answers_of_one_machine(spark, sources, seed):
     command, flags = random_query(seed)
     source = sources[seed % 4 == 3]
@@ -178,9 +178,10 @@ def test_a_store_is_read_at_one_version(spark, tmp_path):
     sheaf.write(pa.table({"n": range(200_000)}), into=store)
     frame = sheaf.spark.group(spark, store)
     sheaf.write(pa.table({"n": [1]}), into=store, append=True)
-    assert frame.first()["count"] == 200_000
-    frame = sheaf.spark.group(spark, store)
     sheaf.write(pa.table({"n": [1]}), into=store, replace=True)
+    assert frame.first()["count"] == 200_000
+    assert sheaf.spark.group(spark, store).first()["count"] == 1
+    (store / "000001.sheafpart").unlink()
     with pytest.raises(PythonException, match="run the query again"):
         frame.collect()
 

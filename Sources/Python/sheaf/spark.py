@@ -15,6 +15,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from . import _flags
 from ._errors import Notice, QueryError
+from ._holding import hold
 from ._queries import source_words
 from ._steps import PARCELS, SURVEYS, Tasks, cells, for_spark, run_step
 
@@ -88,7 +89,8 @@ def _plan(spark: SparkSession, words: list[str], paths: list[str]) -> tuple[byte
     """Returns the plan, with the types that all files agree on, and the numbers of its shards."""
     cores = spark.sparkContext.defaultParallelism
     table, notices = run_step("plan", [*words, *paths], count=cores)
-    plan, shard_count, text_file_count = table.to_pylist()[0].values()
+    plan, shard_count, text_file_count, held = table.to_pylist()[0].values()
+    hold(held.split(b"\0")[:-1], spark.sparkContext)
     shards = spark.range(shard_count, numPartitions=min(shard_count, _TASKS_PER_CORE * cores))
     if text_file_count:
         tasks = Tasks(words, spark.sparkContext.broadcast(plan), partition_count=0)

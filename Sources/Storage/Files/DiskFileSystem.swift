@@ -50,6 +50,13 @@ package struct DiskFileSystem: FileSystem {
 
   package func remove(_ path: String) throws { try check(unlink(path), "remove", path) }
 
+  package func isHeld(_ path: String) -> Bool {
+    // NFS grants an exclusive lock only on a file that is open for writing.
+    guard let file = try? OpenFile(path: path, flags: O_RDWR) else { return false }
+    defer { withExtendedLifetime(file) {} }
+    return flock(file.descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK
+  }
+
   package func withLock<Result>(on folder: String, willWait: () -> Void, _ body: () throws -> Result) throws
     -> Result?
   {

@@ -18,11 +18,17 @@ package protocol FileSystem: Sendable {
   /// Replaces `destination` in one step.
   func rename(_ path: String, to destination: String) throws
   func remove(_ path: String) throws
+  /// Whether someone has a lock on a file, which asks for it to keep its name.
+  func isHeld(_ path: String) -> Bool
 
   /// Runs `body` while no other thread or process holds the folder's lock, calling `willWait` first if
   /// one does. Returns `nil` instead if the folder is gone by then.
   func withLock<Result>(on folder: String, willWait: () -> Void, _ body: () throws -> Result) throws
     -> Result?
+}
+
+extension FileSystem {
+  package func isHeld(_ path: String) -> Bool { false }
 }
 
 /// A file that only grows. One thread at a time may append, while any number read.
