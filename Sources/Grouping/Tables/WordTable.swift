@@ -2,8 +2,8 @@ import Primitives
 
 /// A hash table with linear probing, for keys of a fixed number of words.
 final class WordTable: KeyTable {
-  /// Rows are taken in steps of this many, so that the table grows with its keys and not with its rows.
-  private static let stepRows = 1024
+  /// What the first pass over this many rows has fetched is still in the L1 cache for the second.
+  private static let stepRows = 256
 
   private let wordCount: Int
   /// Each state's key, word after word.
@@ -15,7 +15,7 @@ final class WordTable: KeyTable {
   init(wordCount: Int, expectedCount: Int) {
     self.wordCount = wordCount
     keys = GrowingBuffer(capacity: (expectedCount + Self.stepRows) * wordCount)
-    slots = Buffer(repeating: 0, count: (4 * expectedCount + 2 * Self.stepRows).roundedUpToPowerOfTwo)
+    slots = Buffer(repeating: 0, count: (4 * expectedCount + 8 * Self.stepRows).roundedUpToPowerOfTwo)
   }
 
   func assignStates(to packed: PackedKeys) -> StateAssignment {
