@@ -26,45 +26,45 @@ class Fixtures:
         """Uniform keys and three values, as in the groupby task of db-benchmark."""
         few, many = self.keys, max(1, self.rows // self.keys)
         return {
-            "id1": f"printf('id%03d', 1 + pick(1, {few}))",
-            "id2": f"printf('id%03d', 1 + pick(2, {few}))",
-            "id3": f"printf('id%010d', 1 + pick(3, {many}))",
-            "id4": f"(1 + pick(4, {few}))::int",
-            "id5": f"(1 + pick(5, {few}))::int",
-            "id6": f"(1 + pick(6, {many}))::int",
-            "v1": "(1 + pick(7, 5))::int",
-            "v2": "(1 + pick(8, 15))::int",
-            "v3": "round(100 * draw(9), 6)",
+            "id1": f"printf('id%03d', 1 + pick(i, 1, {few}))",
+            "id2": f"printf('id%03d', 1 + pick(i, 2, {few}))",
+            "id3": f"printf('id%010d', 1 + pick(i, 3, {many}))",
+            "id4": f"(1 + pick(i, 4, {few}))::int",
+            "id5": f"(1 + pick(i, 5, {few}))::int",
+            "id6": f"(1 + pick(i, 6, {many}))::int",
+            "v1": "(1 + pick(i, 7, 5))::int",
+            "v2": "(1 + pick(i, 8, 15))::int",
+            "v3": "round(100 * draw(i, 9), 6)",
         }
 
     def events(self) -> Columns:
         """Ninety days of a web log, with skewed, sparse and long keys."""
-        page = f"crowd(5, {self.rows // 20}, {2 * self.skew})"
+        page = f"crowd(i, 5, {self.rows // 20}, {2 * self.skew})"
         folders = "['docs', 'shop', 'cart', 'blog', 'search', 'account', 'api/v2', 'media']"
         return {
-            "ts": f"timestamp '2026-01-01' + to_seconds(i * 90 * 86400 // {self.rows} + pick(1, 60))",
-            "user_id": f"scatter(crowd(2, {self.rows // 5}, {self.skew}))",
-            "visit": "md5(greatest(0, i // 4 + pick(3, 100000) - 50000)::text)",
-            "country": f"printf('C%03d', crowd(4, 200, {2 * self.skew}))",
+            "ts": f"timestamp '2026-01-01' + to_seconds(i * 90 * 86400 // {self.rows} + pick(i, 1, 60))",
+            "user_id": f"scatter(crowd(i, 2, {self.rows // 5}, {self.skew}))",
+            "visit": "md5(greatest(0, i // 4 + pick(i, 3, 100000) - 50000)::text)",
+            "country": f"printf('C%03d', crowd(i, 4, 200, {2 * self.skew}))",
             "url": f"printf('https://www.example.com/%s/%s/item-%d?ref=%d', {folders}[1 + scatter({page}) % 8],"
             f" {folders}[1 + scatter({page}) // 8 % 8], {page}, scatter({page}) % 1000000000)",
-            "status": "case when draw(6) < 0.9 then 200 else [301, 404, 500][1 + pick(7, 3)] end",
-            "amount": f"case when draw(8) >= {self.nulls} then round(exp(6 * draw(9)), 2) end",
-            "latency": "-80 * ln(1 - draw(10))",
+            "status": "case when draw(i, 6) < 0.9 then 200 else [301, 404, 500][1 + pick(i, 7, 3)] end",
+            "amount": f"case when draw(i, 8) >= {self.nulls} then round(exp(6 * draw(i, 9)), 2) end",
+            "latency": "-80 * ln(1 - draw(i, 10))",
         }
 
     def sweep(self) -> Columns:
         """A value `v`, and key columns that are named for their shape and their number of values."""
-        columns = {"v": "pick(0, 1000)"}
+        columns = {"v": "pick(i, 0, 1000)"}
         for count in [count for count in [1, 100, 10**4, 10**5, 10**6] if count < self.rows] + [self.rows]:
-            key = f"(i * 1000003 % {count})" if count == self.rows else f"pick(1, {count})"
+            key = f"(i * 1000003 % {count})" if count == self.rows else f"pick(i, 1, {count})"
             shapes = {"dense": key, "sparse": f"scatter({key})", "text": f"'key-' || {key}"}
             if count in (100, 10**6, self.rows):
                 shapes |= {
                     "sorted": f"i * {count} // {self.rows}",
                     "clustered": f"scatter(scatter(i // 64) % {count})",
-                    "skewed": f"scatter(crowd(2, {count}, 16))",
-                    "half_null": f"case when draw(3) < 0.5 then scatter({key}) end",
+                    "skewed": f"scatter(crowd(i, 2, {count}, 16))",
+                    "half_null": f"case when draw(i, 3) < 0.5 then scatter({key}) end",
                     "high_bits": f"{key} << 38",
                     "long_prefix": f"repeat('/a/shared/folder', 5) || {key}",
                 }
@@ -92,9 +92,9 @@ class Fixtures:
                 db.execute(f"""
                     set enable_progress_bar = false;
                     create macro scatter(n) as (hash(n::bigint + 1) >> 2)::bigint;
-                    create macro draw(stream) as scatter(scatter(i) + 64 * {self.seed} + stream) // 512 / 2 ** 53;
-                    create macro crowd(stream, count, power) as floor(draw(stream) ** power * count)::bigint;
-                    create macro pick(stream, count) as floor(draw(stream) * count)::bigint;
+                    create macro draw(i, stream) as scatter(scatter(i) + 64 * {self.seed} + stream) // 512 / 2 ** 53;
+                    create macro crowd(i, stream, count, power) as floor(draw(i, stream) ** power * count)::bigint;
+                    create macro pick(i, stream, count) as floor(draw(i, stream) * count)::bigint;
                     copy ({query}) to '{path}.partial' (format {form})""")
             Path(f"{path}.partial").rename(path)
         return path
