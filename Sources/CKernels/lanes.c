@@ -16,13 +16,15 @@ SHEAF_COMPILE_TWICE(void, mask_words,
 SHEAF_INLINE double bias_of(SheafLane lane) { return lane.holds_integers ? integer_bias : 0; }
 
 // Adds four rows' lanes, which are values of any vector type. In a run of one key the sum stays in a
-// register, since each trip through memory would take four times as long as the addition.
+// register, since each trip through memory would take four times as long as the addition. Where `exact`
+// says that all lanes hold integers, order is of no account, and the rows need not wait for each other.
 #define ADD_FOUR_ROWS(type, sums, states, first, second, third, fourth)                      \
   do {                                                                                       \
     type *all = (type *)(sums);                                                              \
     uint32_t a = (states)[0], b = (states)[1], c = (states)[2], d = (states)[3];             \
     if (((a ^ b) | (a ^ c) | (a ^ d)) == 0) {                                                \
-      all[a] = all[a] + (first) + (second) + (third) + (fourth);                             \
+      all[a] = exact ? all[a] + (((first) + (second)) + ((third) + (fourth)))                \
+                     : all[a] + (first) + (second) + (third) + (fourth);                     \
     } else {                                                                                 \
       all[a] += (first), all[b] += (second), all[c] += (third), all[d] += (fourth);          \
     }                                                                                        \
@@ -37,6 +39,7 @@ SHEAF_AVX2 SHEAF_INLINE __m256d four_floats(SheafLane lane, ptrdiff_t row) {
 SHEAF_AVX2 static void add_lanes_avx2(const SheafLane *lanes, int width, const uint32_t *states,
                                       ptrdiff_t count, double *sums) {
   SheafLane w = lanes[0], x = lanes[1 % width], y = lanes[2 % width], z = lanes[3 % width];
+  bool exact = w.holds_integers && x.holds_integers && y.holds_integers && z.holds_integers;
   for (ptrdiff_t row = 0; width == 1 && row < count; row += 4) {
     __m256d ws = four_floats(w, row);
     ADD_FOUR_ROWS(double, sums, states + row, ws[0], ws[1], ws[2], ws[3]);

@@ -8,7 +8,7 @@ package struct NarrowVector: Sendable {
   enum Values {
     /// Each is `base` plus an unsigned integer of `width` bytes. Floats are their bits.
     case numbers(Buffer<UInt8>, width: Int, base: Int64)
-    case strings(StringArray)
+    case strings(PrefixedStrings)
   }
 
   let type: DataType
@@ -16,6 +16,10 @@ package struct NarrowVector: Sendable {
   let values: Values
   var dictionary: StringDictionary?
   var validity: Validity?
+
+  private init(_ type: DataType, _ strings: PrefixedStrings) {
+    (self.type, count, values) = (type, strings.suffixes.count, .strings(strings))
+  }
 
   /// The vector as it is, without a copy.
   package init(_ vector: Vector) {
@@ -25,12 +29,16 @@ package struct NarrowVector: Sendable {
       case .integers(let integers): Values(integers)
       case .floats(let floats): Values(floats)
       case .codes(let codes, _): Values(codes)
-      case .strings(let strings): .strings(strings)
+      case .strings(let strings): .strings(PrefixedStrings(strings))
       }
   }
 
-  /// The vector in its own order, copied only if that saves memory.
+  /// The vector in its own order, copied where that may save memory.
   package init(narrowing vector: Vector) {
+    if case .strings = vector.values {
+      self.init(vector, scatteredTo: Rows(0..<vector.count))
+      return
+    }
     guard case .integers(let integers) = vector.values, let range = integers.extremes, range.byteWidth < 8
     else {
       self.init(vector)
@@ -48,7 +56,9 @@ package struct NarrowVector: Sendable {
     case .codes(let codes, let dictionary):
       self.init(vector.type, in: 0...Int64(dictionary.count), scatteredTo: places) { Int64(codes[$0]) }
       self.dictionary = dictionary
-    case .floats, .strings:
+    case .strings(let strings):
+      self.init(vector.type, PrefixedStrings(strings, gathering: places.inverted))
+    case .floats:
       self.init(vector.scattered(to: places))
       return
     }
@@ -84,12 +94,12 @@ package struct NarrowVector: Sendable {
   }
 
   /// The strings, unless they are coded.
-  package var plainStrings: StringArray? { if case .strings(let strings) = values { strings } else { nil } }
+  package var plainStrings: PrefixedStrings? { if case .strings(let strings) = values { strings } else { nil } }
 
   package var byteCount: Int {
     switch values {
     case .numbers(let bytes, _, _): bytes.count + (validity?.count ?? 0)
-    case .strings(let strings): 8 * count + strings.usedBytes.count + (validity?.count ?? 0)
+    case .strings(let strings): 8 * count + strings.suffixes.usedBytes.count + (validity?.count ?? 0)
     }
   }
 
@@ -99,11 +109,11 @@ package struct NarrowVector: Sendable {
     return SheafNumbers(start: bytes.start, base: base, width: width)
   }
 
-  func strings() throws -> StringArray {
+  func strings() throws -> PrefixedStrings {
     guard let dictionary else { return plainStrings! }
     defer { withExtendedLifetime(self) {} }
-    return try dictionary.strings(
-      for: Buffer([Run(source: 0, rows: 0..<count)]).copied(from: Buffer<SheafNumbers>([numbers])))
+    let codes: Rows = Buffer([Run(source: 0, rows: 0..<count)]).copied(from: Buffer<SheafNumbers>([numbers]))
+    return PrefixedStrings(try dictionary.strings(for: codes))
   }
 }
 

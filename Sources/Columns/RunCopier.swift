@@ -9,6 +9,8 @@ extension Run {
   package init(source: Int, rows: Range<Int>) {
     self.init(source: UInt32(source), count: UInt32(rows.count), start: rows.lowerBound)
   }
+
+  var rows: Range<Int> { start..<start + Int(count) }
 }
 
 extension Buffer<Run> {
@@ -36,7 +38,7 @@ package struct RunCopier: @unchecked Sendable {
   private let type: DataType
   private let sources: [NarrowVector]
   private let dictionary: StringDictionary?
-  private let strings: [StringArray]
+  private let strings: [PrefixedStrings]
   private let numbers: Buffer<SheafNumbers>
   /// `nil` if no source has nulls.
   private let validities: Buffer<SheafNumbers>?
@@ -75,22 +77,14 @@ package struct RunCopier: @unchecked Sendable {
 
   private func copyStrings(_ runs: Buffer<Run>) -> StringArray {
     let offsets = Buffer<Int>(uninitialized: runs.rowCount + 1)
+    let bytes = Buffer<UInt8>(uninitialized: runs.reduce(0) { $0 &+ strings[Int($1.source)].byteCount(of: $1.rows) })
     var (next, end) = (offsets.start, 0)
     for run in runs {
-      let source = strings[Int(run.source)].offsets.start + run.start
-      for row in 0..<Int(run.count) { next[row] = source[row] &- source[0] &+ end }
+      strings[Int(run.source)].copy(run.rows, to: bytes.start, from: end, offsets: next)
       next += Int(run.count)
-      end &+= source[Int(run.count)] &- source[0]
+      end &+= strings[Int(run.source)].byteCount(of: run.rows)
     }
     next.pointee = end
-    let bytes = Buffer<UInt8>(uninitialized: end)
-    var target = bytes.start
-    for run in runs {
-      let source = strings[Int(run.source)].offsets.start + run.start
-      let length = source[Int(run.count)] &- source[0]
-      Bytes(start: strings[Int(run.source)].bytes.start + source[0], count: length).copy(to: target)
-      target += length
-    }
     return StringArray(offsets: offsets, bytes: bytes)
   }
 }

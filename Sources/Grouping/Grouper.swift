@@ -15,7 +15,9 @@ package struct Grouper {
   let aggregation: AggregationPlan
   let thresholds: GroupingThresholds
   let workspace: Workspace
+}
 
+extension Grouper {
   package init(
     _ input: GroupingInput, aggregates: [Aggregate], stage: AggregationStage = .whole, workspace: Workspace,
     thresholds: GroupingThresholds = .init()
@@ -62,6 +64,7 @@ package struct Grouper {
 
   /// A row for each group, with its keys and aggregates. Without keys there is exactly one.
   package func groups() throws -> (batches: Pieces<Batch>, count: Int, strategy: GroupingStrategy) {
+    if firstChoice != .direct, let collapsing = collapsingRuns { return try collapsing.groups() }
     let isChunked = firstChoice != partitionedStrategy
     if isChunked, let groups = try ChunkedAggregation(self).run() {
       return try answer(Pieces(groups.split(every: maximumSegmentRows)), count: groups.rowCount, firstChoice)

@@ -16,7 +16,7 @@ package struct GroupingThresholds: Sendable {
   /// Beyond this, the threads' states crowd each other out of the L3 cache.
   package var directStateBytes = 8 << 20
   /// Beyond this, merging the chunks' tables costs as much as partitioning.
-  package var mostHashedGroups = 1 << 17
+  package var mostHashedGroups = 1 << 16
   /// Beyond this, a partition's array is no longer smaller than its hash table.
   package var mostSlots = 1 << 28
   /// Up to here, groups may be so large that distinct values are better counted apart from them.

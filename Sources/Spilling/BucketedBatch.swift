@@ -32,9 +32,9 @@ package struct BucketedBatch {
       extents[bucket].rowCount += rowCount
       extents[bucket].byteCount += 8 * columns.count * rowCount
     }
-    for ends in columns.compactMap(\.plainStrings?.offsets) {
+    for strings in columns.compactMap(\.plainStrings) {
       for bucket in extents.indices {
-        extents[bucket].byteCount += ends[Int(offsets[bucket + 1])] - ends[Int(offsets[bucket])]
+        extents[bucket].byteCount += strings.byteCount(of: Int(offsets[bucket])..<Int(offsets[bucket + 1]))
       }
     }
   }

@@ -8,14 +8,19 @@ struct AggregationPlan {
   private typealias Finisher = (States) throws -> Vector
 
   let payloadTypes: [DataType]
-  let stage: AggregationStage
+  /// Whether rows come as exported states, and whether results leave as such.
+  var takesStates = false
+  private var givesStates = false
   private(set) var resultTypes: [DataType]
   private(set) var measures: [Measure] = []
   private var finishers: [Finisher] = []
 
   init(_ aggregates: [Aggregate], input: GroupingInput, stage: AggregationStage) {
-    self.stage = stage
-    payloadTypes = if case .merging(let types) = stage { types } else { input.payloadTypes }
+    switch stage {
+    case .whole: payloadTypes = input.payloadTypes
+    case .exporting: (payloadTypes, givesStates) = (input.payloadTypes, true)
+    case .merging(let types): (payloadTypes, takesStates) = (types, true)
+    }
     resultTypes = aggregates.map(\.type)
     // All stages must keep the same measures, whatever rows each has.
     let profiles =
@@ -35,10 +40,10 @@ struct AggregationPlan {
           for: aggregate, on: condition, mayBeEmpty: input.keyCount == 0 || !condition.takesAllRows,
           integerSum: .integerSum(isSmall: largestSum < 0x1p51)))
     }
-    if case .exporting = stage {
-      resultTypes = measures.flatMap { [payloadTypes] in $0.stateTypes(payloadTypes: payloadTypes) }
-    }
+    if givesStates { resultTypes = stateTypes }
   }
+
+  var stateTypes: [DataType] { measures.flatMap { $0.stateTypes(payloadTypes: payloadTypes) } }
 
   /// Whether partial states can be merged. If not, a group's rows must all come together.
   var isMergeable: Bool { measures.allSatisfy { $0.holisticFunction == nil } }
@@ -60,7 +65,7 @@ struct AggregationPlan {
   }
 
   func results(from states: States) throws -> [Vector] {
-    if case .exporting = stage { states.flatMap { $0 } } else { try finishers.map { try $0(states) } }
+    if givesStates { states.flatMap { $0 } } else { try finishers.map { try $0(states) } }
   }
 
   private mutating func finisher(

@@ -14,7 +14,7 @@ struct GroupStates {
   init(_ plan: AggregationPlan, measures: [Measure]? = nil) {
     let (measures, payloadTypes) = (measures ?? plan.measures, plan.payloadTypes)
     stateWidths =
-      if case .merging = plan.stage { measures.map { $0.stateTypes(payloadTypes: payloadTypes).count } } else
+      if plan.takesStates { measures.map { $0.stateTypes(payloadTypes: payloadTypes).count } } else
       { nil }
     var bundled = measures.indices.filter { measures[$0].fitsFloatLane }
     // Alone, an integer is quicker as an integer.

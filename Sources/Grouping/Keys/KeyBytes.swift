@@ -2,7 +2,8 @@ import Columns
 import Primitives
 
 /// Keys with uncoded strings, as one string for each row: the words, then each string after four
-/// bytes that hold its length plus one, or zero for null.
+/// bytes that hold its length plus one, or zero for null. The last string runs to the end and has just a one,
+/// so that keys that begin alike still do.
 enum KeyBytes {
   static func join(words: [Buffer<Int64>], strings vectors: [Vector]) throws -> StringArray {
     let count = vectors[0].count
@@ -26,9 +27,10 @@ enum KeyBytes {
       }
     }
     let next = Buffer(count: count) { offsets[$0] &+ 8 &* words.count }
-    for ((strings, _), marks) in zip(columns, marks) {
+    for (index, marks) in marks.enumerated() {
+      let (strings, largestMark) = (columns[index].strings, index == columns.count - 1 ? 1 : UInt32.max)
       for row in 0..<count {
-        target.storeBytes(of: marks[row], toByteOffset: next[row], as: UInt32.self)
+        target.storeBytes(of: min(marks[row], largestMark), toByteOffset: next[row], as: UInt32.self)
         next[row] &+= 4
         guard marks[row] > 0 else { continue }
         strings[row].copy(to: bytes.start + next[row])
@@ -44,10 +46,11 @@ enum KeyBytes {
       Buffer(count: keys.count) { bytes.load(Int64.self, at: keys.offsets[$0] &+ 8 &* index) }
     }
     let next = Buffer(count: keys.count) { keys.offsets[$0] &+ 8 &* wordCount }
-    let strings = (0..<stringCount).map { _ in
+    let strings = (0..<stringCount).map { index in
       let marks = next.mapped { Int(bytes.load(UInt32.self, at: $0)) }
       let strings = StringArray(count: keys.count) { row in
-        Bytes(start: keys.bytes.start + next[row] + 4, count: max(0, marks[row] &- 1))
+        let count = index == stringCount - 1 ? keys.offsets[row &+ 1] &- next[row] &- 4 : max(0, marks[row] &- 1)
+        return Bytes(start: keys.bytes.start + next[row] + 4, count: count)
       }
       for row in next.indices { next[row] &+= 4 &+ strings[row].count }
       return Vector(.binary, .strings(strings), validity: marks.mapped { UInt8(min($0, 1)) }.nilIfAllValid)

@@ -9,23 +9,23 @@ struct KeyField {
     case coded(StringDictionary)
     /// The digit is 0 for null, and else counts steps from one step before the least value.
     case ranged(origin: Int64, step: Int64)
-    /// The word is the value; where there are nulls, a digit tells them apart.
+    /// The word is the value. Null is a word that no value has, or else a digit tells it apart.
     case word
     case string
   }
-
-  /// A NaN that no canonical float has, so that floats need no digit for null.
-  private static let nullFloatBits = Int64(-1)
 
   let type: DataType
   let form: Form
   let hasNulls: Bool
   /// How many values the digit can take, or `nil` if the field has no digit.
   let radix: Int?
+  /// A word that no value has: a NaN that is not canonical, or an integer outside the column's range.
+  private let spareWord: Int64?
 
   init(type: DataType, profile: ColumnProfile) {
     self.type = type
     hasNulls = profile.hasNulls
+    spareWord = type == .float ? -1 : [.min, .max].first { profile.integerRange?.contains($0) == false }
     if let dictionary = profile.dictionary {
       (form, radix) = (.coded(dictionary), dictionary.count)
     } else if type.representation == .string {
@@ -36,7 +36,7 @@ struct KeyField {
     {
       (form, radix) = (.ranged(origin: range.lowerBound &- profile.step, step: profile.step), Int(steps) + 2)
     } else {
-      (form, radix) = (.word, hasNulls && type != .float ? 2 : nil)
+      (form, radix) = (.word, hasNulls && spareWord == nil ? 2 : nil)
     }
   }
 
@@ -65,8 +65,8 @@ struct KeyField {
     let words =
       type == .float ? vector.floats.mapped { Int64(bitPattern: $0.canonical.bitPattern) } : vector.integers
     guard let validity = vector.validity else { return words }
-    let null = Self.nullFloatBits
-    return Buffer(count: words.count) { validity[$0] == 0 ? null : words[$0] }
+    let null = spareWord ?? 0
+    return Buffer(count: words.count) { (words[$0] ^ null) & (0 &- Int64(validity[$0])) ^ null }
   }
 
   func vector(digits: Buffer<UInt32>?, words: Buffer<Int64>?) -> Vector {
@@ -78,11 +78,9 @@ struct KeyField {
       return Vector(type, .integers(digits!.mapped { origin &+ Int64($0) }), validity: validity)
     case .ranged(let origin, let step):
       return Vector(type, .integers(digits!.mapped { origin &+ Int64($0) &* step }), validity: validity)
-    case .word where type == .float:
-      let validity = hasNulls ? words!.mapped { UInt8($0 == Self.nullFloatBits ? 0 : 1) } : nil
-      return Vector(type, .floats(words!.reinterpreted(as: Double.self)), validity: validity)
     case .word:
-      return Vector(type, .integers(words!), validity: validity)
+      let validity = validity ?? (hasNulls ? words!.mapped { [null = spareWord!] in UInt8($0 == null ? 0 : 1) } : nil)
+      return Vector(type, type == .float ? .floats(words!.reinterpreted(as: Double.self)) : .integers(words!), validity: validity)
     case .string:
       preconditionFailure("strings are not held in digits or words")
     }

@@ -1,3 +1,4 @@
+import CKernels
 import Primitives
 
 /// A hash table with linear probing, for keys of a fixed number of words.
@@ -11,11 +12,14 @@ final class WordTable: KeyTable {
   /// A state plus one, or zero when free. At most half are taken, and a quarter if the size was foreseen.
   private var slots: Buffer<UInt32>
   private(set) var stateCount = 0
+  private let isElsewhere = Buffer<UInt8>(uninitialized: stepRows)
+  private let elsewhere = Rows(uninitialized: stepRows)
+  private let isAVX2 = usesAVX2
 
   init(wordCount: Int, expectedCount: Int) {
     self.wordCount = wordCount
     keys = GrowingBuffer(capacity: (expectedCount + Self.stepRows) * wordCount)
-    slots = Buffer(repeating: 0, count: (4 * expectedCount + 8 * Self.stepRows).roundedUpToPowerOfTwo)
+    slots = Buffer(repeating: 0, count: (4 * expectedCount + 16 * Self.stepRows).roundedUpToPowerOfTwo)
   }
 
   func assignStates(to packed: PackedKeys) -> StateAssignment {
@@ -50,17 +54,17 @@ final class WordTable: KeyTable {
     let (slots, keys, mask, shift) = (slots.start, keys.start, slots.count - 1, homeShift)
     var (count, nextFirstRow) = (stateCount, found.firstRows)
     // Most keys are at home. Finding those without a branch lets their cache misses overlap.
-    let isElsewhere = Buffer<UInt8>(count: rows.count) { step in
-      let row = rows.lowerBound &+ step
+    let (isElsewhere, elsewhere) = (isElsewhere.start, elsewhere.start)
+    for row in rows {
       let taken = slots[Int(truncatingIfNeeded: hashes[row] &>> shift)]
       let state = Int(max(taken, 1) &- 1)
       var difference: Int64 = taken == 0 ? 1 : 0
       for word in 0..<width { difference |= keys[state &* width &+ word] ^ columns[word][row] }
       found.states[row] = UInt32(truncatingIfNeeded: state)
-      return difference == 0 ? 0 : 1
+      isElsewhere[row &- rows.lowerBound] = difference == 0 ? 0 : 1
     }
-    for step in isElsewhere.flaggedRows {
-      let row = rows.lowerBound &+ Int(step)
+    for index in 0..<sheaf_select_flagged(isAVX2, isElsewhere, rows.count, elsewhere) {
+      let row = rows.lowerBound &+ Int(elsewhere[index])
       var place = Int(truncatingIfNeeded: hashes[row] &>> shift)
       while true {
         let taken = Int(slots[place])

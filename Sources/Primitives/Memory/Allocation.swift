@@ -1,6 +1,5 @@
 import CKernels
 import Glibc
-import Synchronization
 
 /// Owns one block of uninitialised memory.
 @usableFromInline
@@ -14,34 +13,29 @@ package final class Allocation: @unchecked Sendable {
   private static let smallestSharedBlockBytes = 2 << 20
   private static let sharedHeap = Heap()
   private static let workerHeaps = (0..<64).map { _ in Heap() }
-  private static let liveBytes = Atomic(0)
 
   @usableFromInline package let start: UnsafeMutableRawPointer
   private let byteCount: Int
-  private unowned(unsafe) let heap: Heap?
+  private unowned(unsafe) let heap: Heap
 
   @usableFromInline
   package init(byteCount wanted: Int) {
     byteCount = (wanted + Self.slackBytes).roundedUp(toMultipleOf: 64)
-    if byteCount < Self.smallestHeapBlockBytes {
-      heap = nil
-      start = malloc(wanted + Self.slackBytes)
-    } else {
-      let isShared = byteCount >= Self.smallestSharedBlockBytes
-      let heap = isShared ? Self.sharedHeap : Self.workerHeaps[Int(sheaf_worker_number()) % 64]
-      self.heap = heap
-      start = heap.allocate(byteCount: byteCount)
-    }
-    Self.liveBytes.add(byteCount, ordering: .relaxed)
+    let isShared = byteCount >= Self.smallestSharedBlockBytes
+    heap = isShared ? Self.sharedHeap : Self.workerHeaps[Int(sheaf_worker_number()) % 64]
+    start = byteCount < Self.smallestHeapBlockBytes ? malloc(wanted + Self.slackBytes) : heap.allocate(byteCount: byteCount)
+    heap.liveBytes.add(byteCount, ordering: .relaxed)
   }
 
   deinit {
-    Self.liveBytes.subtract(byteCount, ordering: .relaxed)
-    if let heap { heap.free(start, byteCount: byteCount) } else { free(start) }
+    heap.liveBytes.subtract(byteCount, ordering: .relaxed)
+    if byteCount < Self.smallestHeapBlockBytes { free(start) } else { heap.free(start, byteCount: byteCount) }
   }
 
   /// The size of all blocks that are alive in this process.
-  package static var bytesInUse: Int { liveBytes.load(ordering: .relaxed) }
+  package static var bytesInUse: Int {
+    workerHeaps.reduce(sharedHeap.liveBytes.load(ordering: .relaxed)) { $0 + $1.liveBytes.load(ordering: .relaxed) }
+  }
 
   /// Gives back to the system the memory that was kept for reuse.
   package static func releaseUnused() {
