@@ -94,7 +94,9 @@ package struct NarrowVector: Sendable {
   }
 
   /// The strings, unless they are coded.
-  package var plainStrings: PrefixedStrings? { if case .strings(let strings) = values { strings } else { nil } }
+  package var plainStrings: PrefixedStrings? {
+    if case .strings(let strings) = values { strings } else { nil }
+  }
 
   package var byteCount: Int {
     switch values {

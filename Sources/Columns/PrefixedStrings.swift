@@ -21,7 +21,8 @@ package struct PrefixedStrings: Sendable {
     }
     if length < Self.shortestPrefixBytes { length = 0 }
     prefix = Buffer(count: length) { strings[0][$0] }
-    suffixes = StringArray(count: rows.count) { [length] in Bytes(rebasing: strings[Int(rows[$0])][length...]) }
+    suffixes = StringArray(count: rows.count) { [length] in Bytes(rebasing: strings[Int(rows[$0])][length...])
+    }
   }
 
   /// The size of some of the strings once they are whole again.
@@ -30,11 +31,15 @@ package struct PrefixedStrings: Sendable {
   }
 
   /// Writes some of the whole strings to `bytes` from `start` on, and to `offsets` where each begins.
-  func copy(_ rows: Range<Int>, to bytes: UnsafeMutablePointer<UInt8>, from start: Int, offsets: UnsafeMutablePointer<Int>) {
+  func copy(
+    _ rows: Range<Int>, to bytes: UnsafeMutablePointer<UInt8>, from start: Int,
+    offsets: UnsafeMutablePointer<Int>
+  ) {
     let source = suffixes.offsets.start + rows.lowerBound
     for row in 0..<rows.count { offsets[row] = source[row] &- source[0] &+ start &+ prefix.count &* row }
     guard !prefix.isEmpty else {
-      return Bytes(start: suffixes.bytes.start + source[0], count: byteCount(of: rows)).copy(to: bytes + start)
+      return Bytes(start: suffixes.bytes.start + source[0], count: byteCount(of: rows)).copy(
+        to: bytes + start)
     }
     for row in 0..<rows.count {
       prefix.elements.copy(to: bytes + offsets[row])

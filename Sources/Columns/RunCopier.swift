@@ -77,7 +77,8 @@ package struct RunCopier: @unchecked Sendable {
 
   private func copyStrings(_ runs: Buffer<Run>) -> StringArray {
     let offsets = Buffer<Int>(uninitialized: runs.rowCount + 1)
-    let bytes = Buffer<UInt8>(uninitialized: runs.reduce(0) { $0 &+ strings[Int($1.source)].byteCount(of: $1.rows) })
+    let bytes = Buffer<UInt8>(
+      uninitialized: runs.reduce(0) { $0 &+ strings[Int($1.source)].byteCount(of: $1.rows) })
     var (next, end) = (offsets.start, 0)
     for run in runs {
       strings[Int(run.source)].copy(run.rows, to: bytes.start, from: end, offsets: next)

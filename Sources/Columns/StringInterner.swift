@@ -11,10 +11,11 @@ package struct StringInterner: ~Copyable {
   private var builder = StringArrayBuilder()
   /// Linear probing. A slot holds the hash's high half above the code plus one, or zero when free;
   /// its home is the top bits of that half, so growing hashes nothing again.
-  private var slots = Buffer<UInt64>(repeating: 0, count: 64)
+  private var slots: Buffer<UInt64>
 
   /// With `reservingNull`, code 0 is left for null, as a `StringDictionary` needs.
-  package init(reservingNull: Bool) {
+  package init(reservingNull: Bool, expectedCount: Int = 0) {
+    slots = Buffer(repeating: 0, count: max(64, 2 * expectedCount).roundedUpToPowerOfTwo)
     if reservingNull { builder.endString() }
   }
 

@@ -35,7 +35,9 @@ package struct ShardedQuery {
     }
     let held = Vector(holding: Buffer(list.partPaths.flatMap { $0.utf8 + [0] }))
     return BatchStream(
-      schema: [Field("plan", .binary), Field("shards", .int), Field("text_files", .int), Field("held", .binary)],
+      schema: [
+        Field("plan", .binary), Field("shards", .int), Field("text_files", .int), Field("held", .binary),
+      ],
       batches: Pieces([Batch([Vector(holding: list.encoded)] + counts + [held], rowCount: 1)]))
   }
 

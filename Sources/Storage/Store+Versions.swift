@@ -10,7 +10,9 @@ extension Store {
   }
 
   /// The files of a version. Writers leave those on which someone holds a shared `flock`.
-  package func partPaths(of snapshot: Snapshot) -> [String] { snapshot.catalog.partSizes.keys.map(folder.partPath) }
+  package func partPaths(of snapshot: Snapshot) -> [String] {
+    snapshot.catalog.partSizes.keys.map(folder.partPath)
+  }
 
   /// The version of such a manifest, for as long as later commits have left its parts.
   package func snapshot(of manifest: Buffer<UInt8>, for job: Job) throws -> Snapshot {

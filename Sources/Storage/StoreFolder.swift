@@ -128,7 +128,8 @@ struct StoreFolder {
       throw SheafError.data("\(error); the change is in the store, but may not survive a power cut")
     }
     // The commit stands whatever happens here, and the next one tries again.
-    for number in (try? listing().parts) ?? [] where !parts.contains(number) && !files.isHeld(partPath(number)) {
+    for number in (try? listing().parts) ?? []
+    where !parts.contains(number) && !files.isHeld(partPath(number)) {
       try? files.remove(partPath(number))
     }
   }

@@ -73,6 +73,50 @@ import Testing
     #expect(found == keys.prefix(3001).map { [Value.integer($0), .integer(lastRows[$0]!)] })
   }
 
+  @Test(arguments: [Int64.min...(1 << 40), -(1 << 40)...Int64.max, Int64.min...Int64.max])
+  func nullIsNoOtherKey(range: ClosedRange<Int64>) throws {
+    let keys: [Value] = [.integer(range.lowerBound), .null, 0, .integer(range.upperBound), -1]
+    let found = try groups(
+      of: [Vector(.int, of: keys + keys)], profiles: [ColumnProfile(integerRange: range, hasNulls: true)],
+      [count])
+    #expect(found == keys.map { [$0, 2] })
+  }
+
+  @Test func anOutlierThatComesFirstDoesNotSpoilTheVariance() throws {
+    let values = [1e9] + (0..<100_000).map { Double($0 % 7) }
+    let mean = values.reduce(0, +) / Double(values.count)
+    let wanted = values.reduce(0) { $0 + ($1 - mean) * ($1 - mean) } / Double(values.count)
+    let variance = Aggregate(.variance(isSample: false), arguments: [0], type: .float)
+    guard case .float(let found) = try groups(of: [Vector(Buffer(values))], keyCount: 0, [variance])[0][0]
+    else {
+      throw SheafError.data("the variance is not a float")
+    }
+    #expect(abs(found - wanted) < 1e-9 * wanted)
+  }
+
+  @Test(arguments: InstructionSet.supported, [1, 2, 4])
+  func lanesAddInRowOrder(set: InstructionSet, width: Int) {
+    var random = SeededRandom(seed: width)
+    let states = Rows(count: 203) { $0 < 100 ? UInt32($0 / 20) : UInt32(random.int(0...4)) }
+    let integers = states.mapped { _ in Int64(random.int(-1 << 40...1 << 40)) }
+    let floats = integers.mapped { Double($0) / 7 }
+    for floatLane in [0, nil] {
+      let lanes = (0..<width).map {
+        let words =
+          $0 == floatLane ? floats.reinterpreted(as: UInt64.self) : integers.reinterpreted(as: UInt64.self)
+        return SheafLane(words: words.start, holds_integers: $0 != floatLane)
+      }
+      var (found, wanted) = (Array(repeating: 0.0, count: 5 * width), Array(repeating: 0.0, count: 5 * width))
+      sheaf_add_lanes(set == .avx2, lanes, Int32(width), states.start, states.count, &found)
+      for (row, state) in states.enumerated() {
+        for lane in 0..<width {
+          wanted[Int(state) * width + lane] += lane == floatLane ? floats[row] : Double(integers[row])
+        }
+      }
+      #expect(found == wanted)
+    }
+  }
+
   @Test(arguments: InstructionSet.supported, [0, 5, 100])
   func keyKernelsMatchPlainLoops(set: InstructionSet, count: Int) {
     var random = SeededRandom(seed: count)

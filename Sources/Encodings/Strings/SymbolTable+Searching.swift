@@ -16,7 +16,8 @@ extension SymbolTable {
     let matchBits = UInt64.max << (needle.count - 1)
     let flags = Buffer<UInt8>(repeating: 0, count: offsets.count - 1)
     let byteCount = offsets[flags.count]
-    var scan = Scan(lengths: lengths.start, masks: masks.start, next: codes.start, stop: codes.start + codes.count)
+    var scan = Scan(
+      lengths: lengths.start, masks: masks.start, next: codes.start, stop: codes.start + codes.count)
     defer { withExtendedLifetime((lengths, masks, codes)) {} }
     var row = 0
     repeat {

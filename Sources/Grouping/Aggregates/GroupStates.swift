@@ -14,8 +14,7 @@ struct GroupStates {
   init(_ plan: AggregationPlan, measures: [Measure]? = nil) {
     let (measures, payloadTypes) = (measures ?? plan.measures, plan.payloadTypes)
     stateWidths =
-      if plan.takesStates { measures.map { $0.stateTypes(payloadTypes: payloadTypes).count } } else
-      { nil }
+      if plan.takesStates { measures.map { $0.stateTypes(payloadTypes: payloadTypes).count } } else { nil }
     var bundled = measures.indices.filter { measures[$0].fitsFloatLane }
     // Alone, an integer is quicker as an integer.
     if bundled.count == 1, measures[bundled[0]].kind != .floatSum { bundled = [] }

@@ -49,7 +49,8 @@ enum KeyBytes {
     let strings = (0..<stringCount).map { index in
       let marks = next.mapped { Int(bytes.load(UInt32.self, at: $0)) }
       let strings = StringArray(count: keys.count) { row in
-        let count = index == stringCount - 1 ? keys.offsets[row &+ 1] &- next[row] &- 4 : max(0, marks[row] &- 1)
+        let count =
+          index == stringCount - 1 ? keys.offsets[row &+ 1] &- next[row] &- 4 : max(0, marks[row] &- 1)
         return Bytes(start: keys.bytes.start + next[row] + 4, count: count)
       }
       for row in next.indices { next[row] &+= 4 &+ strings[row].count }

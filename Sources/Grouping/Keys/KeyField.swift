@@ -79,8 +79,11 @@ struct KeyField {
     case .ranged(let origin, let step):
       return Vector(type, .integers(digits!.mapped { origin &+ Int64($0) &* step }), validity: validity)
     case .word:
-      let validity = validity ?? (hasNulls ? words!.mapped { [null = spareWord!] in UInt8($0 == null ? 0 : 1) } : nil)
-      return Vector(type, type == .float ? .floats(words!.reinterpreted(as: Double.self)) : .integers(words!), validity: validity)
+      let validity =
+        validity ?? (hasNulls ? words!.mapped { [null = spareWord!] in UInt8($0 == null ? 0 : 1) } : nil)
+      return Vector(
+        type, type == .float ? .floats(words!.reinterpreted(as: Double.self)) : .integers(words!),
+        validity: validity)
     case .string:
       preconditionFailure("strings are not held in digits or words")
     }

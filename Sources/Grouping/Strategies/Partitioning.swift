@@ -40,7 +40,10 @@ struct Partitioning {
     self.use = grouper.aggregation.isMergeable ? use : .comparing
     rows = PartitionedRows(layout: grouper.layout, payloadTypes: grouper.input.payloadTypes)
     let slotCount = grouper.layout.slotCount ?? .max
-    let wanted = grouper.input.rowCount.dividedRoundingUp(by: grouper.thresholds.partitionRows)
+    // Keys of strings take several times the room in the cache.
+    let partitionRows = grouper.thresholds.partitionRows.dividedRoundingUp(
+      by: grouper.layout.stringCount > 0 ? 4 : 1)
+    let wanted = grouper.input.rowCount.dividedRoundingUp(by: partitionRows)
     // With a partition for each key, the first step already lists each section's members.
     let isOnePerKey = self.use == .listing && slotCount <= min(Self.mostPartitions, 8 * wanted)
     partitionCount = min(Self.mostPartitions, isOnePerKey ? .max : wanted, slotCount).roundedUpToPowerOfTwo

@@ -19,7 +19,8 @@ extension Grouper {
     else { return nil }
     let stateTypes = aggregation.stateTypes
     let runs = GroupingInput(
-      types: input.keyTypes + stateTypes, profiles: input.profiles[..<input.keyCount] + stateTypes.map { _ in .unknown },
+      types: input.keyTypes + stateTypes,
+      profiles: input.profiles[..<input.keyCount] + stateTypes.map { _ in .unknown },
       keyCount: input.keyCount, segmentRowCounts: input.segmentRowCounts
     ) { segment, _, body in
       var parts: [Batch] = []
@@ -28,7 +29,8 @@ extension Grouper {
     }
     var merging = aggregation
     merging.takesStates = true
-    return Grouper(input: runs, layout: layout, aggregation: merging, thresholds: thresholds, workspace: workspace)
+    return Grouper(
+      input: runs, layout: layout, aggregation: merging, thresholds: thresholds, workspace: workspace)
   }
 
   /// Any other error will come again, in its turn, when all rows are read.
@@ -52,7 +54,9 @@ extension Grouper {
     let states = GroupStates(aggregation)
     states.grow(to: starts.count)
     try states.add(input.payload(of: batch), to: runs)
-    return Batch(keys.gathered(starts).columns + (try states.export(Rows(starts.indices))).joined(), rowCount: starts.count)
+    return Batch(
+      keys.gathered(starts).columns + (try states.export(Rows(starts.indices))).joined(),
+      rowCount: starts.count)
   }
 }
 

@@ -3,7 +3,9 @@ import Primitives
 
 /// A hash table for keys that hold uncoded strings.
 final class BytesTable: KeyTable {
-  private var interner = StringInterner(reservingNull: false)
+  private var interner: StringInterner
+
+  init(expectedCount: Int) { interner = StringInterner(reservingNull: false, expectedCount: expectedCount) }
 
   var stateCount: Int { interner.count }
 

@@ -19,6 +19,8 @@ struct StateAssignment {
 extension KeyLayout {
   func makeTable(expectedCount: Int) -> any KeyTable {
     if let slotCount { return SlotTable(slotCount: slotCount, possibleCount: possibleSlotCount) }
-    return stringCount > 0 ? BytesTable() : WordTable(wordCount: wordCount, expectedCount: expectedCount)
+    return stringCount > 0
+      ? BytesTable(expectedCount: expectedCount)
+      : WordTable(wordCount: wordCount, expectedCount: expectedCount)
   }
 }

@@ -54,14 +54,14 @@ final class WordTable: KeyTable {
     let (slots, keys, mask, shift) = (slots.start, keys.start, slots.count - 1, homeShift)
     var (count, nextFirstRow) = (stateCount, found.firstRows)
     // Most keys are at home. Finding those without a branch lets their cache misses overlap.
-    let (isElsewhere, elsewhere) = (isElsewhere.start, elsewhere.start)
+    let (isElsewhere, elsewhere, firstColumn) = (isElsewhere.start, elsewhere.start, columns[0])
     for row in rows {
-      let taken = slots[Int(truncatingIfNeeded: hashes[row] &>> shift)]
-      let state = Int(max(taken, 1) &- 1)
-      var difference: Int64 = taken == 0 ? 1 : 0
-      for word in 0..<width { difference |= keys[state &* width &+ word] ^ columns[word][row] }
+      let state = Int(max(1, slots[Int(truncatingIfNeeded: hashes[row] &>> shift)]) &- 1)
+      // A free slot leads to the first key, which cannot be this one: its home is taken.
+      var difference = keys[state &* width] ^ firstColumn[row]
+      for word in 1..<width { difference |= keys[state &* width &+ word] ^ columns[word][row] }
       found.states[row] = UInt32(truncatingIfNeeded: state)
-      isElsewhere[row &- rows.lowerBound] = difference == 0 ? 0 : 1
+      isElsewhere[row &- rows.lowerBound] = difference == 0 && count > 0 ? 0 : 1
     }
     for index in 0..<sheaf_select_flagged(isAVX2, isElsewhere, rows.count, elsewhere) {
       let row = rows.lowerBound &+ Int(elsewhere[index])

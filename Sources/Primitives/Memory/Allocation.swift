@@ -23,7 +23,9 @@ package final class Allocation: @unchecked Sendable {
     byteCount = (wanted + Self.slackBytes).roundedUp(toMultipleOf: 64)
     let isShared = byteCount >= Self.smallestSharedBlockBytes
     heap = isShared ? Self.sharedHeap : Self.workerHeaps[Int(sheaf_worker_number()) % 64]
-    start = byteCount < Self.smallestHeapBlockBytes ? malloc(wanted + Self.slackBytes) : heap.allocate(byteCount: byteCount)
+    start =
+      byteCount < Self.smallestHeapBlockBytes
+      ? malloc(wanted + Self.slackBytes) : heap.allocate(byteCount: byteCount)
     heap.liveBytes.add(byteCount, ordering: .relaxed)
   }
 
@@ -34,7 +36,9 @@ package final class Allocation: @unchecked Sendable {
 
   /// The size of all blocks that are alive in this process.
   package static var bytesInUse: Int {
-    workerHeaps.reduce(sharedHeap.liveBytes.load(ordering: .relaxed)) { $0 + $1.liveBytes.load(ordering: .relaxed) }
+    workerHeaps.reduce(sharedHeap.liveBytes.load(ordering: .relaxed)) {
+      $0 + $1.liveBytes.load(ordering: .relaxed)
+    }
   }
 
   /// Gives back to the system the memory that was kept for reuse.

@@ -18,6 +18,7 @@ struct RandomTable {
 
   init(random: inout SeededRandom, rowCount: Int) throws {
     let nullShare = random.pick([0, 0.1, 0.6])
+    let (runLength, prefix) = (random.pick([1, 1, 1, 25]), random.pick(["", "https://example.com/"]))
     let columns = Self.schema.map { field -> [Value] in
       func each(_ value: (inout SeededRandom) -> Value) -> [Value] {
         (0..<rowCount).map { _ in random.chance(nullShare) ? .null : value(&random) }
@@ -28,12 +29,18 @@ struct RandomTable {
       case "hot": return each { .integer($0.chance(0.9) ? 7 : Int64($0.int(0...9))) }
       case "price": return each { .float(Double($0.int(-50...200)) / 10) }
       case "tag": return random.values(of: .text, count: rowCount, distinct: 8, nullShare: nullShare)
+      case "name":
+        return random.values(
+          of: .text, count: rowCount, distinct: random.pick([3, 30, 300]), nullShare: nullShare
+        )
+        .map { $0 == .null ? $0 : .string(prefix.utf8 + $0.bytes) }
       default:
         return random.values(
           of: field.type, count: rowCount, distinct: random.pick([3, 30, 300]), nullShare: nullShare)
       }
     }
-    rows = (0..<rowCount).map { row in columns.map { $0[row] } }
+    let isKey = Self.schema.map { (Self.denseKeys + Self.sparseKeys).contains($0.name) }
+    rows = (0..<rowCount).map { row in zip(columns, isKey).map { $0[$1 ? row - row % runLength : row] } }
     var whole = Batch(Self.schema, rows: rows)
     whole.columns[Self.column("tag")] = try whole.columns[Self.column("tag")].coded()
     let cuts = ([0, rowCount] + (0..<5).map { _ in random.int(0...rowCount) }).sorted()
