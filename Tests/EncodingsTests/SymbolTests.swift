@@ -37,13 +37,13 @@ func symbolsAreUnpackedAndSearchedLikePlainText(seed: Int) throws {
     #expect(try decoder.rest().allValues() == entries[rows].map(Value.string))
     // A needle may be cut from across two entries, where it must not be found.
     let text = Array(entries[rows].joined())
-    for length in [1, 2, 3, 7, 17, 47, 48] {
+    for length in [1, 2, 3, 7, 17, 31, 32] {
       let needle = Array(text[random.int(0...text.count - length)...].prefix(length))
       let expected = entries[rows].map { entry in entry.indices.contains { entry[$0...].starts(with: needle) }
       }
       #expect(try search(block, count: rows.count, for: needle) == expected.map { $0 ? 1 : 0 })
     }
-    for length in [0, 49] {
+    for length in [0, 33] {
       #expect(try search(block, count: rows.count, for: Array(text.prefix(length))) == nil)
     }
   }
