@@ -48,6 +48,12 @@ package final class StringDictionary: @unchecked Sendable {
 
   package var blockCount: Int { blocks.count }
 
+  /// The memory that all the entries would take, judged by the middle block.
+  package func estimatedByteCount() throws -> Int {
+    let sample = try passingBlock((blockCount - 1) / 2)
+    return count * (8 + sample.usedBytes.count / sample.count)
+  }
+
   /// The numbers of the blocks that have these codes' entries, rising.
   package func blocks(holding codes: Buffer<UInt32>) -> [Int] {
     let isNeeded = Buffer<UInt8>(repeating: 0, count: blocks.count)

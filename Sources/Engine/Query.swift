@@ -21,6 +21,8 @@ package struct Query: Sendable {
   package var limit: Int?
   package var offset = 0
   package var head: Int?
+  /// Whether the result's text will be read, and not only its codes.
+  package var readsText = true
   package var zone = Zone.utc
 
   package init(_ kind: Kind) { self.kind = kind }

@@ -6,8 +6,9 @@ import Primitives
 /// The commands that write a result.
 extension Invocation {
   func answer(_ kind: Query.Kind) throws -> Stats {
-    let query = try arguments.query(kind, in: zone)
+    var query = try arguments.query(kind, in: zone)
     var writer = ResultWriter(try arguments.writeOptions(in: zone), job: job)
+    query.readsText = writer.options.format != .none
     guard !arguments.has(.explain) else {
       try frontend.print(openInput().plan(query, job: job).explanation)
       return Stats()

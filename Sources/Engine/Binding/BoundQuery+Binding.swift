@@ -8,7 +8,7 @@ extension BoundQuery {
   package init(_ parsed: ParsedQuery, schema: Schema) throws {
     self.init(parsed.query.kind)
     window = Window(offset: parsed.query.offset, limit: parsed.query.limit)
-    head = parsed.query.head
+    (head, readsText) = (parsed.query.head, parsed.query.readsText)
 
     let rows = RowScope(schema: schema, zone: parsed.query.zone)
     let keyItems = parsed.keys.flatMap {

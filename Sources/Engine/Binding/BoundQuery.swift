@@ -55,6 +55,10 @@ package struct BoundQuery {
 
   package var window = Window.all
   package var head: Int?
+  package var readsText = true
+
+  /// Whether the text of all rows will be read, in another order than the table's.
+  var shufflesText: Bool { readsText && head == nil && window.limit == nil && (kind == .sections || !sort.isEmpty) }
 
   package init(_ kind: Query.Kind) { self.kind = kind }
 }

@@ -20,8 +20,8 @@ struct GroupedScan {
   private let context: QueryContext
 
   init(_ query: BoundQuery, context: QueryContext) throws {
-    var payload = Projection()
-    members = query.members.map { payload.place(of: $0.expression) }
+    var payload = Projection(query.members.map(\.expression), areShuffled: query.shufflesText)
+    members = Array(query.members.indices)
     aggregates = query.aggregates.map { call in
       Aggregate(
         call.function, arguments: call.arguments.map { payload.place(of: $0) },

@@ -8,14 +8,16 @@ struct Projection {
     let expression: Expression
     /// Only the order of the values matters, so anything that sorts alike may stand in for them.
     var isOnlyForSorting = false
+    /// All the values will be read in the end, in another order.
+    var isShuffled = false
   }
 
   private(set) var columns: [Column]
   private var places: [Column: Int] = [:]
 
   /// Starts with exactly these columns, even if some are equal.
-  init(_ expressions: [Expression] = []) {
-    columns = expressions.map { Column(expression: $0) }
+  init(_ expressions: [Expression] = [], areShuffled: Bool = false) {
+    columns = expressions.map { Column(expression: $0, isShuffled: areShuffled && $0.type.representation == .string) }
     for (place, column) in columns.enumerated().reversed() { places[column] = place }
   }
 
@@ -40,7 +42,7 @@ struct Projection {
   func mapExpressions(_ transform: (Expression) -> Expression) -> Projection {
     var mapped = Projection()
     mapped.columns = columns.map {
-      Column(expression: transform($0.expression), isOnlyForSorting: $0.isOnlyForSorting)
+      Column(expression: transform($0.expression), isOnlyForSorting: $0.isOnlyForSorting, isShuffled: $0.isShuffled)
     }
     return mapped
   }

@@ -10,10 +10,13 @@ struct Projector {
   private static let rowsPerRankedEntry = 4
   /// What an entry is taken to cost in memory while its dictionary is being ranked.
   private static let bytesPerRankedEntry = 200
+  /// A dictionary beyond this share of the memory limit is unlikely to stay in memory.
+  private static let dictionariesPerLimit = 8
 
   private struct Output {
     var evaluator: Evaluator
-    let ranks: DictionaryRanks?
+    var ranks: DictionaryRanks?
+    var dropsCodes = false
   }
 
   let types: [DataType]
@@ -30,13 +33,17 @@ struct Projector {
     self.filter = try filter.map { try Evaluator($0, columns: inputs, workers: workspace.workers) }
     outputs = try projection.columns.map { column in
       let evaluator = try Evaluator(column.expression, columns: inputs, workers: workspace.workers)
+      // In the table's order, look-ups in a dictionary that is on disk lie close together.
+      if column.isShuffled, try evaluator.profile.dictionary?.estimatedByteCount() ?? 0 > workspace.limitBytes / Self.dictionariesPerLimit {
+        return Output(evaluator: evaluator, dropsCodes: true)
+      }
       guard column.isOnlyForSorting, let dictionary = evaluator.profile.dictionary,
         dictionary.count <= mostRanked
-      else { return Output(evaluator: evaluator, ranks: nil) }
+      else { return Output(evaluator: evaluator) }
       return Output(evaluator: evaluator, ranks: try DictionaryRanks(dictionary, workers: workspace.workers))
     }
     types = zip(projection.columns, outputs).map { $1.ranks == nil ? $0.expression.type : .int }
-    profiles = outputs.map { $0.ranks == nil ? $0.evaluator.profile : .unknown }
+    profiles = outputs.map { $0.ranks == nil && !$0.dropsCodes ? $0.evaluator.profile : .unknown }
   }
 
   /// The same for rows that these statistics describe, with less to do.
@@ -65,7 +72,7 @@ struct Projector {
     let passed = rows.map(batch.gathered) ?? batch
     let vectors = try outputs.map { output in
       let vector = try output.evaluator.evaluate(passed)
-      return output.ranks?.ranks(of: vector) ?? vector
+      return try output.ranks?.ranks(of: vector) ?? (output.dropsCodes ? vector.uncoded() : vector)
     }
     return Batch(vectors, rowCount: passed.rowCount)
   }

@@ -11,7 +11,7 @@ struct RowsRun: QueryRun {
   private let sort: [SortKey]
 
   init(_ query: BoundQuery, context: QueryContext) throws {
-    var projection = Projection(query.members.map(\.expression))
+    var projection = Projection(query.members.map(\.expression), areShuffled: query.shufflesText)
     sort = projection.sortKeys(for: query.sort)
     scan = try Scan(context.table, filter: query.filter, projection: projection, workspace: context.workspace)
     self.query = query
