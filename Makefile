@@ -11,7 +11,7 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 # Linked statically, the binary starts sooner and needs neither Swift nor the libraries.
 RELEASE := swift build -c release -Xswiftc -static-executable -debug-info-format none
 
-.PHONY: build test lint interop sanitize fuzz demo bench peers install libraries clean
+.PHONY: build test lint interop sanitize fuzz demo bench peers reference install libraries clean
 
 build: libraries
 	$(RELEASE) --product sheaf
@@ -66,7 +66,7 @@ peers:
 	test -d $(VENV) || python3 -m venv $(VENV)
 	$(VENV)/bin/pip install -q --no-compile -r Benchmarks/Peers/requirements.txt
 
-.PHONY: native wheel test-python
+.PHONY: native wheel python test-python bench-python
 NATIVE := .build/native
 PYTHON_VENV := .build/python
 
@@ -85,12 +85,29 @@ wheel: native $(PYTHON_VENV)/pyvenv.cfg
 	$(PYTHON_VENV)/bin/pip wheel -q --no-deps --wheel-dir .build/wheel ./Sources/Python
 	@ls .build/wheel/*.whl
 
-test-python: wheel
+python: wheel
 	$(PYTHON_VENV)/bin/pip install -q --no-compile -r Tests/Python/requirements.txt
 	$(PYTHON_VENV)/bin/pip install -q --force-reinstall .build/wheel/*.whl
+
+test-python: python
 	$(PYTHON_VENV)/bin/ruff check .
 	cd Sources/Python && ../../$(PYTHON_VENV)/bin/mypy --cache-dir ../../.build/mypy
 	$(PYTHON_VENV)/bin/pytest -q -o cache_dir=$(CURDIR)/.build/pytest Tests/Python
+
+bench-python: python
+	$(PYTHON_VENV)/bin/python -B Benchmarks/Peers/from_python.py $(OPTIONS)
+
+# The DocC reference of the Swift libraries, as static web pages in .build/reference.
+reference: libraries
+	swift build --target SheafFiles
+	mkdir -p .build/symbols
+	for module in Sheaf SheafFiles; do \
+	  swift symbolgraph-extract -module-name $$module -target $$(uname -m)-unknown-linux-gnu -I .build/debug/Modules \
+	    $(addprefix -I ,$(wildcard Sources/CLZ4 Sources/CSnappy Sources/CZ*) .build/debug/CKernels.build) \
+	    -output-dir .build/symbols || exit; \
+	done
+	docc convert --additional-symbol-graph-dir .build/symbols --fallback-display-name Sheaf \
+	  --fallback-bundle-identifier Sheaf --warnings-as-errors --output-path .build/reference
 
 install: build
 	install -D -s $(SHEAF) $(DESTDIR)$(PREFIX)/bin/sheaf

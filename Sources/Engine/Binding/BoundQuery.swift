@@ -58,7 +58,9 @@ package struct BoundQuery {
   package var readsText = true
 
   /// Whether the text of all rows will be read, in another order than the table's.
-  var shufflesText: Bool { readsText && head == nil && window.limit == nil && (kind == .sections || !sort.isEmpty) }
+  var shufflesText: Bool {
+    readsText && head == nil && window.limit == nil && (kind == .sections || !sort.isEmpty)
+  }
 
   package init(_ kind: Query.Kind) { self.kind = kind }
 }

@@ -17,7 +17,9 @@ struct Projection {
 
   /// Starts with exactly these columns, even if some are equal.
   init(_ expressions: [Expression] = [], areShuffled: Bool = false) {
-    columns = expressions.map { Column(expression: $0, isShuffled: areShuffled && $0.type.representation == .string) }
+    columns = expressions.map {
+      Column(expression: $0, isShuffled: areShuffled && $0.type.representation == .string)
+    }
     for (place, column) in columns.enumerated().reversed() { places[column] = place }
   }
 
@@ -42,7 +44,9 @@ struct Projection {
   func mapExpressions(_ transform: (Expression) -> Expression) -> Projection {
     var mapped = Projection()
     mapped.columns = columns.map {
-      Column(expression: transform($0.expression), isOnlyForSorting: $0.isOnlyForSorting, isShuffled: $0.isShuffled)
+      Column(
+        expression: transform($0.expression), isOnlyForSorting: $0.isOnlyForSorting, isShuffled: $0.isShuffled
+      )
     }
     return mapped
   }

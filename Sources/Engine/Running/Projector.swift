@@ -34,7 +34,10 @@ struct Projector {
     outputs = try projection.columns.map { column in
       let evaluator = try Evaluator(column.expression, columns: inputs, workers: workspace.workers)
       // In the table's order, look-ups in a dictionary that is on disk lie close together.
-      if column.isShuffled, try evaluator.profile.dictionary?.estimatedByteCount() ?? 0 > workspace.limitBytes / Self.dictionariesPerLimit {
+      if column.isShuffled,
+        try evaluator.profile.dictionary?.estimatedByteCount() ?? 0 > workspace.limitBytes
+          / Self.dictionariesPerLimit
+      {
         return Output(evaluator: evaluator, dropsCodes: true)
       }
       guard column.isOnlyForSorting, let dictionary = evaluator.profile.dictionary,
