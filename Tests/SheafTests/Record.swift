@@ -26,6 +26,8 @@ struct Record: PersistentModel, Equatable {
   var cost = Decimal(0)
   var token = UUID(uuid: zeros)
   var blob: Data?
+  var stock: Int?
+  var rate: Double?
 
   var initial: String { String(name.prefix(1)) }
   var isDear: Bool { price > 3 }
@@ -35,6 +37,7 @@ struct Record: PersistentModel, Equatable {
     Column("count", \.count), Column("rank", \.rank), Column("price", \.price), Column("weight", \.weight),
     Column("isSold", \.isSold), Column("made", \.made), Column("sold", \.sold), Column("size", \.size),
     Column("cost", \.cost, scale: 2), Column("token", \.token), Column("blob", \.blob),
+    Column("stock", \.stock), Column("rate", \.rate),
   ]
 }
 
@@ -69,6 +72,7 @@ extension SeededRandom {
     record.token = UUID(
       uuid: (UInt8(int(0...3)) << 6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, UInt8(int(0...1))))
     record.blob = maybe { $0.pick([Data(), Data([0]), Data([255, 0, 1])]) }
+    (record.stock, record.rate) = (maybe { $0.int(0...9) }, maybe { $0.price() })
     return record
   }
 

@@ -41,6 +41,14 @@ package final class Allocation: @unchecked Sendable {
     }
   }
 
+  /// Spares memory from elsewhere most of its page faults, if it is large and about to be filled.
+  package static func preferHugePages(for memory: UnsafeMutableRawBufferPointer) {
+    let start = Int(bitPattern: memory.baseAddress).roundedUp(toMultipleOf: Heap.hugePageBytes)
+    let byteCount =
+      (Int(bitPattern: memory.baseAddress) + memory.count - start) / Heap.hugePageBytes * Heap.hugePageBytes
+    if byteCount > 0 { madvise(UnsafeMutableRawPointer(bitPattern: start), byteCount, MADV_HUGEPAGE) }
+  }
+
   /// Gives back to the system the memory that was kept for reuse.
   package static func releaseUnused() {
     for heap in workerHeaps + [sharedHeap] { heap.releaseUnused() }

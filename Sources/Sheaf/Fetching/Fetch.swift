@@ -6,6 +6,9 @@ import Primitives
 
 /// One fetch from one version of a store: filter, then window, then order or sections.
 struct Fetch<Model: PersistentModel> {
+  /// So many models stay in the cache from their defaults to their values.
+  private static var modelsPerStep: Int { 4096 }
+
   let descriptor: FetchDescriptor<Model>
   let layout: ModelLayout<Model>
   let table: ModelTable
@@ -34,13 +37,17 @@ struct Fetch<Model: PersistentModel> {
     let listing = try listing()
     let (pages, members) = (listing.pages, listing.arrangement.members)
     try pages.loadAll(using: job.workers)
-    var models = [Model](repeating: layout.template, count: members.count)
-    let cuts = members.indices.split(every: maximumSegmentRows)
-    try models.withUnsafeMutableBufferPointer { [workers = job.workers] buffer in
+    let cuts = members.indices.split(every: Self.modelsPerStep)
+    let models = try [Model](unsafeUninitializedCapacity: members.count) { buffer, count in
       let models = buffer
-      try workers.forEach(cuts.count) { cut in
-        for place in cuts[cut] { listing.fill(&models[place], fromPlace: place) }
+      Allocation.preferHugePages(for: UnsafeMutableRawBufferPointer(models))
+      // An array cannot be left with gaps, so these threads take no notice of cancellation.
+      try Workers(count: job.workers.count).forEach(cuts.count) { cut in
+        let start = models.baseAddress! + cuts[cut].lowerBound
+        start.initialize(repeating: layout.template, count: cuts[cut].count)
+        listing.fill(modelsAt: start, stride: MemoryLayout<Model>.stride, fromPlaces: cuts[cut])
       }
+      count = members.count
     }
     return (models, listing)
   }

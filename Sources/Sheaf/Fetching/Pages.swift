@@ -90,14 +90,16 @@ final class Pages: @unchecked Sendable {
   @inline(__always)
   private func assign(_ column: Int, at position: Position, to model: UnsafeMutableRawPointer) {
     let access = accesses.baseAddress.unsafelyUnwrapped + column
-    access.pointee.assign(lane(column, position.segment), position.row, model + access.pointee.offset)
+    let (lane, property) = (lane(column, position.segment), model + access.pointee.offset)
+    guard let type = access.pointee.commonType else {
+      return access.pointee.assign(lane, position.row, property)
+    }
+    type.assign(lane, position.row, to: property)
   }
 
   /// Overwrites every property of a model.
-  func fill<Model>(_ model: inout Model, from position: Position) {
-    withUnsafeMutablePointer(to: &model) { model in
-      for column in 0..<propertyCount { assign(column, at: position, to: model) }
-    }
+  func fill(modelAt model: UnsafeMutableRawPointer, from position: Position) {
+    for column in 0..<propertyCount { assign(column, at: position, to: model) }
   }
 
   func fill<Model>(_ model: inout Model, from position: Position, columns: [Int]) {
@@ -106,11 +108,12 @@ final class Pages: @unchecked Sendable {
     }
   }
 
-  /// Starts bringing a row into the cache, if it has been decoded.
-  func prefetch(_ position: Position) {
-    for slot in slot(0, position.segment)..<slot(propertyCount, position.segment)
-    where isLoaded[slot].load(ordering: .acquiring) {
-      lanes[slot].prefetch(position.row)
+  /// Starts bringing a row into the cache, and the text of one that was asked for a while ago.
+  func prefetch(_ position: Position, textOf earlier: Position) {
+    for column in 0..<propertyCount {
+      let (slot, earlierSlot) = (slot(column, position.segment), slot(column, earlier.segment))
+      if isLoaded[slot].load(ordering: .acquiring) { lanes[slot].prefetch(position.row) }
+      if isLoaded[earlierSlot].load(ordering: .acquiring) { lanes[earlierSlot].prefetchText(earlier.row) }
     }
   }
 

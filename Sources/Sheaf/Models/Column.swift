@@ -71,6 +71,8 @@ struct Property: @unchecked Sendable {
 /// Reads and writes a property, given the address of its model plus `offset`.
 struct Access {
   let offset: Int
+  /// Set if `assign` need not be called.
+  var commonType: CommonType?
   let assign: AnyCodec.Assign
   let append: AnyCodec.Append
 
@@ -79,6 +81,7 @@ struct Access {
   fileprivate init<Model, Value>(_ keyPath: WritableKeyPath<Model, Value>, codec: Codec<Value>) {
     if let offset = MemoryLayout<Model>.offset(of: keyPath) {
       (self.offset, assign, append) = (offset, codec.assign, codec.append)
+      commonType = CommonType(Value.self)
       return
     }
     offset = 0

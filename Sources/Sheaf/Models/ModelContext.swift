@@ -21,7 +21,7 @@ public final class ModelContext: Sendable {
 
   /// Adds a model at the end, or in the place of the one that has its unique key.
   public func insert<Model: PersistentModel>(_ model: Model) {
-    pending.withLock { $0.change(.insert, of: Model.self).models.append(model) }
+    pending.withLock { $0.insert(model) }
   }
 
   /// Inserts each of the models, in order.

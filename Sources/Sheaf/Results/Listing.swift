@@ -4,7 +4,7 @@ import Primitives
 /// Fetched rows in their sections, whatever their model.
 final class Listing: Sendable {
   /// A section's members lie far apart, so each is asked for this many reads before it is needed.
-  private static let prefetchDistance = 6
+  private static let prefetchDistance = 8
 
   let pages: Pages
   let arrangement: Arrangement
@@ -15,10 +15,16 @@ final class Listing: Sendable {
     self.arrangement = arrangement
   }
 
-  func fill<Model>(_ model: inout Model, fromPlace place: Int) {
-    let ahead = place &+ Self.prefetchDistance
-    if ahead < arrangement.members.count { pages.prefetch(arrangement.members[ahead]) }
-    pages.fill(&model, from: arrangement.members[place])
+  func fill(modelAt model: UnsafeMutableRawPointer, fromPlace place: Int) {
+    let (members, ahead) = (arrangement.members.start, place &+ Self.prefetchDistance)
+    if ahead < arrangement.members.count, members[ahead] &- members[place] != Self.prefetchDistance {
+      pages.prefetch(members[ahead], textOf: members[place &+ Self.prefetchDistance / 2])
+    }
+    pages.fill(modelAt: model, from: members[place])
+  }
+
+  func fill(modelsAt start: UnsafeMutableRawPointer, stride: Int, fromPlaces places: Range<Int>) {
+    for place in places { fill(modelAt: start + (place &- places.lowerBound) &* stride, fromPlace: place) }
   }
 
   /// By segment and row of the selection, its place among the members, or `.max` if it is not one.
@@ -72,7 +78,7 @@ final class SectionContents<Key: Hashable, Model: PersistentModel>: @unchecked S
 
   func model(atPlace place: Int) -> Model {
     var model = layout.template
-    listing.fill(&model, fromPlace: place)
+    withUnsafeMutablePointer(to: &model) { listing.fill(modelAt: $0, fromPlace: place) }
     return model
   }
 

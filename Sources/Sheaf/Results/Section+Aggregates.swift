@@ -60,7 +60,7 @@ extension SectionedResults.Section {
     }
     return { position in
       var model = layout.template
-      pages.fill(&model, from: position)
+      withUnsafeMutablePointer(to: &model) { pages.fill(modelAt: $0, from: position) }
       return model[keyPath: keyPath]
     }
   }

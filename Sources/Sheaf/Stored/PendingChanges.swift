@@ -59,13 +59,23 @@ struct PendingChanges {
   private var changes: [any Change] = []
   private var rehearsal: Rehearsal?
   /// The last of `changes`, for as long as more can be added to it.
-  private var open: AnyObject?
+  private var open: AnyObject? { didSet { inserter = nil } }
+  /// Adds a model to `open`, if that inserts this type. It spares each model a generic cast.
+  private var inserter: (type: Any.Type, append: (UnsafeRawPointer) -> Void)?
 
   var isEmpty: Bool { changes.isEmpty }
 
   mutating func change<Model>(_ kind: ModelChange<Model>.Kind, of _: Model.Type) -> ModelChange<Model> {
     if let last = open as? ModelChange<Model>, last.continues(as: kind) { return last }
     return add(ModelChange(kind))
+  }
+
+  mutating func insert<Model: PersistentModel>(_ model: Model) {
+    if inserter?.type != Model.self {
+      let change = change(.insert, of: Model.self)
+      inserter = (Model.self, { change.models.append($0.load(as: Model.self)) })
+    }
+    withUnsafePointer(to: model) { inserter!.append($0) }
   }
 
   mutating func rowDeletion() -> RowDeletion { open as? RowDeletion ?? add(RowDeletion()) }

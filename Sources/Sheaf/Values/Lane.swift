@@ -23,7 +23,15 @@ struct Lane {
   }
 
   @inline(__always)
-  func prefetch(_ row: Int) { sheaf_prefetch(values + row &* (entries == nil ? 8 : 4)) }
+  func prefetch(_ row: Int) {
+    sheaf_prefetch(values + row &* (entries == nil ? 8 : 4))
+    if let validity { sheaf_prefetch(validity + row) }
+  }
+
+  @inline(__always)
+  func prefetchText(_ row: Int) {
+    if stringBytes != nil || entries != nil { sheaf_prefetch(bytes(row).baseAddress) }
+  }
 
   /// Whether a row holds the same bits as a row of another lane of the same type.
   func row(_ row: Int, equals otherRow: Int, of other: Lane) -> Bool {

@@ -1,0 +1,34 @@
+import Foundation
+
+/// The types of property that are filled in without their codecs. A call of a closure counts references,
+/// which costs more than the value does, and far more when threads share it.
+enum CommonType {
+  case int, double, date, string, optionalInt, optionalDouble, optionalDate, optionalString
+
+  init?(_ type: Any.Type) {
+    let all: [(Any.Type, Self)] = [
+      (Int.self, .int), (Double.self, .double), (Date.self, .date), (String.self, .string),
+      (Int?.self, .optionalInt),
+      (Double?.self, .optionalDouble), (Date?.self, .optionalDate), (String?.self, .optionalString),
+    ]
+    guard let match = all.first(where: { $0.0 == type }) else { return nil }
+    self = match.1
+  }
+
+  @inline(__always)
+  func assign(_ lane: Lane, _ row: Int, to property: UnsafeMutableRawPointer) {
+    @inline(__always) func set<Value>(_ value: Value) {
+      property.assumingMemoryBound(to: Value.self).pointee = value
+    }
+    switch self {
+    case .int: set(Int(lane.integer(row)))
+    case .double: set(lane.float(row))
+    case .date: set(Date(timeIntervalSinceReferenceDate: lane.float(row)))
+    case .string: set(String(decoding: lane.bytes(row), as: UTF8.self))
+    case .optionalInt: set(lane.isNull(row) ? nil : Int(lane.integer(row)))
+    case .optionalDouble: set(lane.isNull(row) ? nil : lane.float(row))
+    case .optionalDate: set(lane.isNull(row) ? nil : Date(timeIntervalSinceReferenceDate: lane.float(row)))
+    case .optionalString: set(lane.isNull(row) ? nil : String(decoding: lane.bytes(row), as: UTF8.self))
+    }
+  }
+}
