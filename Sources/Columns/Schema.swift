@@ -5,6 +5,8 @@ package struct Field: Hashable, Sendable {
   package var type: DataType
   /// Why a column of a file is text, and the cure, for the error when it is used as a number or a date.
   package var reasonForText: String?
+  /// Whether the column is text only because no value had been seen when its type was chosen.
+  package var isUntyped = false
 
   package init(_ name: String, _ type: DataType, reasonForText: String? = nil) {
     self.name = name

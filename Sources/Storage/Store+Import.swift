@@ -39,7 +39,8 @@ extension Store {
       let existing = writer.base?.schema ?? []
       var request = ReadRequest(columns: Array(names.indices))
       request.isForAllColumns = true
-      for case (let name, let column?) in zip(names, try ColumnMatch.targets(of: names, in: existing)) {
+      for case (let name, let column?) in zip(names, try ColumnMatch.targets(of: names, in: existing))
+      where try writer.base?.isUntyped(column) == false {
         request.existingTypes[name] = existing[column].type
       }
       // A source that finds its types were wrong calls again, and each call begins afresh.

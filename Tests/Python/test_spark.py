@@ -181,7 +181,8 @@ def test_a_store_is_read_at_one_version(spark, tmp_path):
     sheaf.write(pa.table({"n": [1]}), into=store, replace=True)
     assert frame.first()["count"] == 200_000
     assert sheaf.spark.group(spark, store).first()["count"] == 1
-    (store / "000001.sheafpart").unlink()
+    sheaf.spark.release(spark)
+    sheaf.write(pa.table({"n": [1]}), into=store, append=True)
     with pytest.raises(PythonException, match="run the query again"):
         frame.collect()
 

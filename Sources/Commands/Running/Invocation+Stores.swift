@@ -14,8 +14,16 @@ extension Invocation {
     let mode: ImportMode = arguments.has(.append) ? .append : arguments.has(.replace) ? .replace : .create
     let uniqueColumns = try uniqueColumns()
     let target = Store(path: arguments.text(.into) ?? "")
+    _ = try OutputPaths([target.path])
+    let droppedKey =
+      mode == .replace && uniqueColumns.isEmpty ? (try? target.snapshot())?.uniqueColumns ?? [] : []
     let summary = try target.importRows(
       from: openInput().source, mode: mode, uniqueColumns: uniqueColumns, job: job)
+    if !droppedKey.isEmpty {
+      frontend.notice(
+        "\(target.path) no longer has the unique key \(droppedKey.joined(separator: ", ")); --unique keeps one"
+      )
+    }
     var news = ["added \(summary.addedRowCount.counting("row")) to \(target.path)"]
     if summary.replacedRowCount > 0 { news.append("replaced \(summary.replacedRowCount.withCommas)") }
     if summary.totalRowCount != summary.addedRowCount {

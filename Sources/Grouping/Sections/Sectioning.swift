@@ -60,7 +60,7 @@ package struct Sectioning {
       ))
     guard verdict?.kept?.isEmpty != true else { return try Batch(headers.types, joining: []) }
     let tape = Tape(
-      types: memberTypes, workspace: grouper.workspace, siblingCount: partitioning.partitionCount)
+      types: memberTypes, workspace: grouper.workspace, siblingCount: partition.siblingCount)
     let number = tapes.withLock { tapes in
       tapes.append(tape)
       return tapes.count - 1

@@ -8,6 +8,8 @@ struct Partition {
   let bucket: Exchange.Bucket
   /// One key whose rows are never loaded at once: they are too many, or nothing would be gained.
   let isSingleGroup: Bool
+  /// How many partitions there are, after any splitting.
+  let siblingCount: Int
 }
 
 /// Radix partitioning: sends all rows of a key to one partition, which one thread then groups in the
@@ -69,10 +71,12 @@ struct Partitioning {
     var (giants, others) = ([Exchange.Bucket](), [Exchange.Bucket]())
     try sort(exchange, depth: 1, giants: &giants, others: &others)
     // A giant's work is parallel inside, so it runs now. Of the others, the largest start first.
-    let done = Pieces(try giants.map { try body(Partition(bucket: $0, isSingleGroup: true)) })
+    let count = giants.count + others.count
+    let done = Pieces(
+      try giants.map { try body(Partition(bucket: $0, isSingleGroup: true, siblingCount: count)) })
     let isSingleGroup = isOnePerKey && use != .comparing
     var waiting = others.map { ($0, $0.rowCount) }.sorted { $0.1 < $1.1 }
-      .map { Partition(bucket: $0.0, isSingleGroup: isSingleGroup) }
+      .map { Partition(bucket: $0.0, isSingleGroup: isSingleGroup, siblingCount: count) }
     return Pieces { try done.next() ?? waiting.popLast().map { partition in { try body(partition) } } }
   }
 

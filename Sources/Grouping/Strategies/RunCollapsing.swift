@@ -15,6 +15,8 @@ extension Grouper {
   var collapsingRuns: Grouper? {
     let segmentCount = input.segmentRowCounts.count
     guard aggregation.isMergeable, !aggregation.takesStates, input.keyCount > 0, segmentCount > 0,
+      // The sample may mislead, and then every row has a state of its own.
+      aggregation.stateBytes * input.segmentRowCounts.max()! <= workspace.limitBytes / 16,
       Set([0, segmentCount / 2, segmentCount - 1]).allSatisfy(hasRuns)
     else { return nil }
     let stateTypes = aggregation.stateTypes

@@ -15,14 +15,14 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from . import _flags
 from ._errors import Notice, QueryError
-from ._holding import hold
+from ._holding import hold, let_go
 from ._queries import source_words
 from ._steps import PARCELS, SURVEYS, Tasks, cells, for_spark, run_step
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["group", "sections"]
+__all__ = ["group", "release", "sections"]
 
 Paths = _flags.Path | Sequence[_flags.Path]
 
@@ -46,6 +46,14 @@ def sections(
 ) -> DataFrame:
     """What `sheaf.sections` gives, as a DataFrame in the same order."""
     return _query(spark, "sections", sources, partitions, flags)
+
+
+def release(spark: SparkSession) -> None:
+    """Lets writers remove the old versions of stores that this session's queries so far have read.
+
+    A DataFrame of such a version then raises an error if it is computed again.
+    """
+    let_go(spark.sparkContext)
 
 
 def _query(

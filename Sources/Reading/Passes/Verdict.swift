@@ -21,7 +21,9 @@ struct Verdict {
         isEmpty
         ? "it has no values; give it a type, as with \(typesFlag(rules.name, "float"))"
         : rules.reasonForText(evidence)
-      return Field(rules.name, type, reasonForText: reason)
+      var field = Field(rules.name, type, reasonForText: reason)
+      field.isUntyped = type == .text && !evidence.hasValue && !evidence.survivors.isEmpty
+      return field
     }
   }
 

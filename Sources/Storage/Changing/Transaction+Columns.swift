@@ -18,6 +18,7 @@ extension Transaction {
     var sources = [Int?](repeating: nil, count: schema.count)
     for case (let source, let target?) in targets.enumerated() {
       sources[target] = source
+      if !stream.schema[source].isUntyped { try settleType(ofColumn: target, as: stream.schema[source].type) }
       if schema[target].type == .int, stream.schema[source].type == .float { try widenToFloat(target) }
     }
     if let missing = draft.catalog.uniqueColumns.first(where: { sources[$0] == nil }) {
@@ -26,6 +27,9 @@ extension Transaction {
     }
     let added = targets.indices.filter { targets[$0] == nil }
     try addColumns(added.map { stream.schema[$0] }, values: added.map { _ in .null })
+    for field in added.map({ stream.schema[$0] }) where field.isUntyped {
+      metadata[Snapshot.untypedNote(for: field.name)] = ""
+    }
     let columns = Array(zip(schema, sources + added))
     return stream.batches.map { [storePath, fields = stream.schema] batch in
       let vectors = try columns.map { field, source in
@@ -63,6 +67,21 @@ extension Transaction {
     noteChange()
   }
 
+  /// A column that has never had a value takes the type of its first ones.
+  private func settleType(ofColumn column: Int, as type: DataType) throws {
+    let note = Snapshot.untypedNote(for: schema[column].name)
+    guard metadata[note] != nil else { return }
+    if type != .text, try snapshot.isUntyped(column) {
+      (draft.catalog.schema[column].type, draft.layouts[column]) = (type, ColumnLayout(for: type))
+      let rowCounts = draft.catalog.segments.map(\.rowCount)
+      if !rowCounts.isEmpty {
+        try rewrite(column: column) { Vector(type, repeating: .null, count: rowCounts[$0]) }
+      }
+    }
+    metadata[note] = nil
+    noteChange()
+  }
+
   private func widenToFloat(_ column: Int) throws {
     let before = snapshot
     draft.catalog.schema[column].type = .float
@@ -87,5 +106,16 @@ extension Transaction {
       }
     }
     draft.layouts[column].chunks = written.map { $0.chunks[0] }
+  }
+}
+
+extension Snapshot {
+  fileprivate static func untypedNote(for name: String) -> String { "untyped column \(name)" }
+
+  /// Whether a column is text only because no import has had a value for it.
+  func isUntyped(_ column: Int) throws -> Bool {
+    try metadata[Self.untypedNote(for: schema[column].name)] != nil
+      && statistics(ofColumn: column).allSatisfy { $0.nullCount == $0.rowCount }
+      && (rowCount == 0 || !catalog.uniqueColumns.contains(column))
   }
 }
