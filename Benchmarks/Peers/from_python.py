@@ -4,6 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from timeit import repeat
@@ -13,7 +14,7 @@ from pyspark.sql import functions as f
 
 import sheaf
 import sheaf.spark
-from report import markdown_heading, markdown_line
+from report import Row, markdown_heading, markdown_line
 from tables import Fixtures
 
 # Keys, and aggregates that both engines spell alike.
@@ -25,16 +26,16 @@ QUESTIONS = {
 }
 
 
-def print_table(rows: list[dict[str, str | float]]) -> None:
-    print(
-        markdown_heading(rows[0]), *(markdown_line([*row.values()]) for row in rows), "", sep="\n", flush=True
-    )
+def print_table(rows: Iterable[Row]) -> None:
+    for place, row in enumerate(rows):
+        if place == 0:
+            print("", markdown_heading(row), sep="\n")
+        print(markdown_line([*row.values()]), flush=True)
 
 
-def beside_the_command(parquet: Path, runs: int) -> None:
+def beside_the_command(parquet: Path, runs: int) -> Iterator[Row]:
     store, command = parquet.with_suffix(".sheaf"), Path(sys.executable).with_name("sheaf")
     sheaf.write(parquet, into=store, replace=True)
-    rows: list[dict[str, str | float]] = []
     for name, (keys, aggregates) in QUESTIONS.items():
         words = [command, "group", store, "--by", keys, "--agg", ",".join(aggregates), "--format", "none"]
         ways = (
@@ -42,8 +43,7 @@ def beside_the_command(parquet: Path, runs: int) -> None:
             partial(sheaf.group, store, by=keys, agg=aggregates),
         )
         whole, call = (1000 * min(repeat(way, number=1, repeat=5 * runs)) for way in ways)
-        rows.append({"ms": name, "command": whole, "sheaf.group": call})
-    print_table(rows)
+        yield {"ms": name, "command": whole, "sheaf.group": call}
 
 
 def in_first_seen_order(spark: SparkSession, parquet: Path, keys: str, aggregates: list[str]) -> DataFrame:
@@ -52,7 +52,7 @@ def in_first_seen_order(spark: SparkSession, parquet: Path, keys: str, aggregate
     return groups.orderBy("first").drop("first")
 
 
-def beside_spark(parquet: Path, runs: int) -> None:
+def beside_spark(parquet: Path, runs: int) -> Iterator[Row]:
     os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
     builder = SparkSession.builder.master("local-cluster[2,1,2048]").config("spark.executor.memory", "2g")
     spark = (
@@ -64,12 +64,10 @@ def beside_spark(parquet: Path, runs: int) -> None:
             repeat(lambda: frame().write.format("noop").mode("overwrite").save(), number=1, repeat=runs)
         )
 
-    rows: list[dict[str, str | float]] = []
     for name, (keys, aggregates) in QUESTIONS.items():
         own = seconds(partial(in_first_seen_order, spark, parquet, keys, aggregates))
         ours = seconds(partial(sheaf.spark.group, spark, parquet, by=keys, agg=aggregates))
-        rows.append({"s": name, "Spark": own, "Sheaf on Spark": ours, "speed-up": own / ours})
-    print_table(rows)
+        yield {"s": name, "Spark": own, "Sheaf on Spark": ours, "speed-up": own / ours}
 
 
 def main() -> None:
@@ -81,8 +79,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=2, help="the best of so many counts")
     options = parser.parse_args()
     fixtures = Fixtures(options.folder.resolve(), int(options.rows), keys=100, skew=2.0, nulls=0.3, seed=1)
-    beside_the_command(fixtures.table("h2o"), options.runs)
-    beside_spark(fixtures.table("h2o"), options.runs)
+    print_table(beside_the_command(fixtures.table("h2o"), options.runs))
+    print_table(beside_spark(fixtures.table("h2o"), options.runs))
 
 
 if __name__ == "__main__":
