@@ -34,6 +34,9 @@ enum Trial: String {
     let (rows, all) = (0..<setting.rowCount, FetchDescriptor<Item>())
     func open() throws -> ModelContext { ModelContext(try ModelContainer(for: Item.self, at: setting.store)) }
     func made(_ rows: Range<Int>) -> [Item] { Item.made(rows, kindCount: setting.kindCount) }
+    func sections() throws -> SectionedResults<String, Item> { try open().fetch(all, sectionedBy: \.kind) }
+    func removeStore() { try? FileManager.default.removeItem(at: setting.store) }
+    func nothing() {}
 
     switch self {
     case .fill:
@@ -46,19 +49,19 @@ enum Trial: String {
       }
     case .groupArray:
       let items = made(rows)
-      return try best(preparing: {}) {
+      return try best(preparing: nothing) {
         let groups = Dictionary(grouping: items, by: \.kind)
         var seen = Set<String>()
-        let sections = items.compactMap { seen.insert($0.kind).inserted ? ($0.kind, groups[$0.kind]!) : nil }
-        return (digest(ofSections: sections.map { ($0, $1.count) }), sections)
+        let ordered = items.compactMap { seen.insert($0.kind).inserted ? ($0.kind, groups[$0.kind]!) : nil }
+        return (digest(ofSections: ordered.map { ($0, $1.count) }), ordered)
       }
     case .groupStore:
-      return try best(preparing: {}) {
-        let results = try open().fetch(all, sectionedBy: \.kind)
+      return try best(preparing: nothing) {
+        let results = try sections()
         return (digest(ofSections: results.map { ($0.id, $0.count) }), results)
       }
     case .buildInSections:
-      return try best(preparing: { try open().fetch(all, sectionedBy: \.kind) }) { results in
+      return try best(preparing: sections) { results in
         var digest = 0
         for section in results { for item in section { digest += item.digest } }
         return (digest, results)
@@ -70,7 +73,7 @@ enum Trial: String {
       }
     case .insertEach, .insertAll:
       let items = made(rows)
-      return try best(preparing: { try? FileManager.default.removeItem(at: setting.store) }) { _ in
+      return try best(preparing: removeStore) {
         let context = try open()
         if self == .insertAll { context.insert(contentsOf: items) } else { items.forEach(context.insert) }
         try context.save()

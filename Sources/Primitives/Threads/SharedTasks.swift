@@ -30,7 +30,8 @@ package final class SharedTasks: Sendable {
   }
 
   private func claim(_ number: Int, waiting: Bool) -> Bool {
-    states.withLock(when: { !waiting || $0[number] != .busy }) { states in
+    func isReady(_ states: borrowing [State]) -> Bool { !waiting || states[number] != .busy }
+    return states.withLock(when: isReady) { states in
       guard states[number] == .open else { return false }
       states[number] = .busy
       return true
