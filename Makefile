@@ -32,7 +32,8 @@ sanitize: libraries
 	swift test --sanitize=thread --scratch-path .build/thread
 
 # Runs each TARGET for SECONDS. Its corpus, and any input that fails, stay in .build/fuzz/TARGET.
-# Optimised code is given coverage counters, and keeps its assertions, only when asked.
+# Optimised code is given coverage counters, and keeps its assertions, only when asked. The leak checker
+# cannot see pointers that Swift tags inside an enum.
 TARGET ?= store csv json parquet expression
 SECONDS ?= 60
 fuzz: libraries
@@ -40,7 +41,7 @@ fuzz: libraries
 	  --sanitize=fuzzer --sanitize=address -Xswiftc -assert-config -Xswiftc Debug \
 	  -Xswiftc -sanitize-coverage=edge,inline-8bit-counters,pc-table,trace-cmp
 	for target in $(TARGET); do \
-	  mkdir -p .build/fuzz/$$target/corpus && (cd .build/fuzz/$$target && SHEAF_FUZZ=$$target ../release/Fuzzer \
+	  mkdir -p .build/fuzz/$$target/corpus && (cd .build/fuzz/$$target && ASAN_OPTIONS=detect_leaks=0 SHEAF_FUZZ=$$target ../release/Fuzzer \
 	    -max_total_time=$(SECONDS) -timeout=30 -rss_limit_mb=2048 -max_len=4096 -detect_leaks=0 corpus) || exit; \
 	done
 
