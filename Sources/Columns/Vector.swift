@@ -68,10 +68,11 @@ package struct Vector: Sendable {
     return values
   }
 
-  /// The codes of a vector that has a dictionary.
+  /// The codes of a vector of a coded column. One that was joined from no parts has lost its dictionary.
   package var codes: Buffer<UInt32> {
-    guard case .codes(let codes, _) = values else { preconditionFailure("the \(type) vector is not coded") }
-    return codes
+    if case .codes(let codes, _) = values { return codes }
+    precondition(count == 0, "the \(type) vector is not coded")
+    return Buffer(uninitialized: 0)
   }
 
   /// The values of a vector whose type is represented by strings, looked up if they are coded.

@@ -16,6 +16,10 @@ import Testing
       types: columns.map(\.type), profiles: profiles ?? columns.map { _ in .unknown }, keyCount: keyCount,
       segmentRowCounts: segments.map(\.rowCount)
     ) { segment, batchRows, body in try segments[segment].split(every: batchRows).forEach(body) }
+    return try groups(of: input, aggregates)
+  }
+
+  private func groups(of input: GroupingInput, _ aggregates: [Aggregate]) throws -> [[Value]] {
     let job = Job(workers: Workers(count: 2))
     let batches = try Grouper(input, aggregates: aggregates, workspace: Workspace(job: job)).groups().batches
     return try job.workers.collect(batches).flatMap { try $0.allRows() }
@@ -63,6 +67,15 @@ import Testing
     #expect(throws: SheafError.self) {
       try groups(of: [Vector(.int, of: [1, 1_000_000])], profiles: [profile], [count])
     }
+  }
+
+  @Test func chunksThatAFilterHasEmptiedAddNothing() throws {
+    let tags = try Vector(.text, of: ["a", "b", "a"]).coded()
+    let input = GroupingInput(
+      types: [.text], profiles: [ColumnProfile(dictionary: tags.dictionary, hasNulls: false)], keyCount: 1,
+      segmentRowCounts: [3, 3]
+    ) { segment, _, body in if segment == 0 { try body(Batch([tags], rowCount: 3)) } }
+    #expect(try groups(of: input, [count]) == [["a", 2], ["b", 1]])
   }
 
   @Test func tablesGrowAndPickersWeedWithoutLosingRows() throws {
