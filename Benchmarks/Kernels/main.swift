@@ -11,6 +11,7 @@ let flags = integers.mapped { UInt8($0 & 1) }
 let bytes = Buffer(count: 8 * count) { _ in UInt8.random(in: 1...255) }
 let output = Buffer<Int64>(repeating: 0, count: count)
 let (rows, sums) = (output.reinterpreted(as: UInt32.self), Buffer<Double>(repeating: 0, count: 4 * count))
+let steps = SheafSteps(least: 0, twos: 0, inverse: 1, radix: 1001)
 let lanes = [SheafLane](
   repeating: SheafLane(words: floats.reinterpreted(as: UInt64.self).start, holds_integers: false), count: 4)
 
@@ -22,7 +23,9 @@ let kernels: KeyValuePairs<String, (_ isAVX2: Bool) -> Void> = [
   "find decimal floats": { _ = sheaf_find_dividends($0, floats.start, count, 100, output.start) },
   "select a range": { _ = sheaf_select_between($0, integers.start, count, 0, 500, rows.start) },
   "select flags": { _ = sheaf_select_flagged($0, flags.start, count, rows.start) },
-  "keys to slots": { _ = sheaf_key_digits($0, integers.start, nil, count, 0, 1000, rows.start) },
+  "keys to slots": { _ = sheaf_key_digits($0, integers.start, nil, count, steps, rows.start) },
+  "hash words": { sheaf_hash_words($0, integers.start, false, count, 0x9E37_79B9_7F4A_7C15, 16, rows.start) },
+  "floats to sort keys": { sheaf_sort_keys($0, floats.start, count, 0, output.start) },
   "add to four sums": { sheaf_add_lanes($0, lanes, 4, codes.start, count, sums.start) },
   "checksum eight bytes": { _ = sheaf_crc32c($0, bytes.start, bytes.count) },
   "search eight bytes": { _ = sheaf_find($0, bytes.start, bytes.count, [47, 99, 0], 3) },

@@ -3,13 +3,22 @@
 #include "dispatch.h"
 #include "small_integers.h"
 
-SHEAF_INLINE void mask_words_loop(const uint64_t *words, const uint8_t *mask, ptrdiff_t count,
-                                  uint64_t *restrict masked) {
-  for (ptrdiff_t row = 0; row < count; row++) masked[row] = words[row] & -(uint64_t)mask[row];
+SHEAF_INLINE void join_words_loop(const uint64_t *low, const uint64_t *high, const uint8_t *mask, int shift,
+                                  ptrdiff_t count, uint64_t *joined) {
+  if (mask) {
+#pragma clang loop vectorize(assume_safety)
+    for (ptrdiff_t row = 0; row < count; row++) {
+      joined[row] = low[row] + (high[row] << shift & -(uint64_t)mask[row]);
+    }
+  } else {
+#pragma clang loop vectorize(assume_safety)
+    for (ptrdiff_t row = 0; row < count; row++) joined[row] = low[row] + (high[row] << shift);
+  }
 }
-SHEAF_COMPILE_TWICE(void, mask_words,
-                    (const uint64_t *words, const uint8_t *mask, ptrdiff_t count, uint64_t *masked),
-                    (words, mask, count, masked))
+SHEAF_COMPILE_TWICE(void, join_words,
+                    (const uint64_t *low, const uint64_t *high, const uint8_t *mask, int shift,
+                     ptrdiff_t count, uint64_t *joined),
+                    (low, high, mask, shift, count, joined))
 
 // With this bias added to its bits and taken from its value, a small integer becomes a float. A float
 // gets a bias of zero, so one loop serves any mix of the two.

@@ -4,14 +4,16 @@
 
 #include "dispatch.h"
 
-// The processor cannot guess where the next run starts, and a run is over before it has caught on.
-enum { runs_ahead = 3, most_prefetched_bytes = 512 };
+// The processor cannot guess where the next run starts, and a run is over before it has caught on. So each
+// step of a run also asks for the same place in a later one.
+enum { runs_ahead = 4 };
 
 // Whole vectors are written, since the next run overwrites what is too much.
 #define WIDEN(Narrow, Wide, numbers)                                                  \
   for (ptrdiff_t row = 0; row < run.count; row += 32 / sizeof(Wide)) {                \
     Narrow __attribute__((vector_size(32 / sizeof(Wide) * sizeof(Narrow)))) narrow;   \
     Wide __attribute__((vector_size(32))) wide;                                       \
+    __builtin_prefetch((const void *)(later + row * sizeof(Narrow)), 0, 2);           \
     memcpy(&narrow, (const uint8_t *)(numbers), sizeof narrow);                       \
     wide = __builtin_convertvector(narrow, __typeof__(wide)) + (Wide)source.base;     \
     memcpy(next + row * sizeof(Wide), &wide, sizeof wide);                            \
@@ -31,13 +33,9 @@ SHEAF_INLINE void copy_runs_loop(const SheafNumbers *sources, const SheafRun *ru
   static const uint8_t zeros[32];
   uint8_t *next = target;
   for (ptrdiff_t index = 0; index < run_count; index++) {
-    if (index + runs_ahead < run_count) {
-      SheafRun run = runs[index + runs_ahead];
-      SheafNumbers source = sources[run.source];
-      for (ptrdiff_t byte = 0; byte < run.count * source.width && byte < most_prefetched_bytes; byte += 64) {
-        __builtin_prefetch(source.start + run.start * source.width + byte);
-      }
-    }
+    SheafRun coming = runs[index + runs_ahead < run_count ? index + runs_ahead : index];
+    uintptr_t later = (uintptr_t)sources[coming.source].start + coming.start * sources[coming.source].width;
+    __builtin_prefetch((const void *)(later + coming.count * sources[coming.source].width), 0, 2);
     SheafRun run = runs[index];
     SheafNumbers source = sources[run.source];
     const uint8_t *first = source.start + run.start * source.width;

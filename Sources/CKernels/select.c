@@ -29,11 +29,25 @@ SHEAF_AVX2 static ptrdiff_t select_between_avx2(const int64_t *values, ptrdiff_t
   return found;
 }
 
+SHEAF_AVX2 SHEAF_INLINE uint64_t zero_mask(const uint8_t *flags) {
+  __m256i zeros = _mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)flags), _mm256_setzero_si256());
+  return (uint32_t)_mm256_movemask_epi8(zeros);
+}
+
 SHEAF_AVX2 static ptrdiff_t select_flagged_avx2(const uint8_t *flags, ptrdiff_t count, uint32_t *rows) {
+  enum { few = 4 };
   ptrdiff_t found = 0;
-  for (ptrdiff_t row = 0; row < count; row += 8) {
-    __m128i zeros = _mm_cmpeq_epi8(_mm_loadl_epi64((const __m128i *)(flags + row)), _mm_setzero_si128());
-    found += append_rows(~(uint32_t)_mm_movemask_epi8(zeros) & 0xFF, row, rows + found);
+  for (ptrdiff_t row = 0; row < count; row += 64) {
+    uint64_t mask = ~(zero_mask(flags + row) | zero_mask(flags + row + 32) << 32);
+    int set_count = __builtin_popcountll(mask);
+    if (set_count <= few) {
+      for (int index = 0; index < few; index++, mask &= mask - 1) {
+        rows[found + index] = (uint32_t)(row + (ptrdiff_t)_tzcnt_u64(mask));
+      }
+      found += set_count;
+    } else {
+      for (int bit = 0; bit < 64; bit += 8) found += append_rows(mask >> bit & 0xFF, row + bit, rows + found);
+    }
   }
   return found;
 }
@@ -55,7 +69,7 @@ ptrdiff_t sheaf_select_between(bool avx2, const int64_t *values, ptrdiff_t count
 ptrdiff_t sheaf_select_flagged(bool avx2, const uint8_t *flags, ptrdiff_t count, uint32_t *rows) {
   ptrdiff_t row = 0, found = 0;
 #if SHEAF_X86
-  if (avx2) found = select_flagged_avx2(flags, row = count & ~7, rows);
+  if (avx2) found = select_flagged_avx2(flags, row = count & ~63, rows);
 #endif
   for (; row < count; row++) {
     rows[found] = (uint32_t)row;
@@ -80,3 +94,16 @@ SHEAF_INLINE uint32_t largest_code_loop(const uint32_t *codes, ptrdiff_t count) 
   return largest;
 }
 SHEAF_COMPILE_TWICE(uint32_t, largest_code, (const uint32_t *codes, ptrdiff_t count), (codes, count))
+
+SHEAF_INLINE void rank_loop(const int32_t *keys, ptrdiff_t count, int32_t *restrict ranks) {
+  typedef int32_t Eight __attribute__((vector_size(32), aligned(4)));
+  for (ptrdiff_t first = 0; first < count; first += 32) {
+    Eight less[4] = {{0}};
+    for (ptrdiff_t other = 0; other < count; other++) {
+      // A comparison that holds gives -1.
+      for (int part = 0; part < 4; part++) less[part] -= ((const Eight *)(keys + first))[part] > keys[other];
+    }
+    for (int part = 0; part < 4; part++) ((Eight *)(ranks + first))[part] = less[part];
+  }
+}
+SHEAF_COMPILE_TWICE(void, rank, (const int32_t *keys, ptrdiff_t count, int32_t *ranks), (keys, count, ranks))

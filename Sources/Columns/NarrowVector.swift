@@ -35,16 +35,17 @@ package struct NarrowVector: Sendable {
 
   /// The vector in its own order, copied where that may save memory.
   package init(narrowing vector: Vector) {
-    if case .strings = vector.values {
-      self.init(vector, scatteredTo: Rows(0..<vector.count))
+    if case .strings(let strings) = vector.values {
+      self.init(vector.type, PrefixedStrings(strings, gathering: nil))
+      validity = vector.validity
       return
     }
-    guard case .integers(let integers) = vector.values, let range = integers.extremes, range.byteWidth < 8
+    guard case .integers(let integers) = vector.values, case let range = integers.span, range.byteWidth < 8
     else {
       self.init(vector)
       return
     }
-    self.init(vector.type, in: range, scatteredTo: Rows(0..<integers.count)) { integers[$0] }
+    self.init(vector.type, in: range, count: integers.count, scatteredTo: nil) { integers[$0] }
     validity = vector.validity
   }
 
@@ -52,9 +53,11 @@ package struct NarrowVector: Sendable {
   package init(_ vector: Vector, scatteredTo places: Rows) {
     switch vector.values {
     case .integers(let integers):
-      self.init(vector.type, in: integers.extremes ?? 0...0, scatteredTo: places) { integers[$0] }
+      self.init(vector.type, in: integers.span, count: places.count, scatteredTo: places) { integers[$0] }
     case .codes(let codes, let dictionary):
-      self.init(vector.type, in: 0...Int64(dictionary.count), scatteredTo: places) { Int64(codes[$0]) }
+      self.init(vector.type, in: 0...Int64(dictionary.count), count: places.count, scatteredTo: places) {
+        Int64(codes[$0])
+      }
       self.dictionary = dictionary
     case .strings(let strings):
       self.init(vector.type, PrefixedStrings(strings, gathering: places.inverted))
@@ -67,29 +70,51 @@ package struct NarrowVector: Sendable {
 
   /// Integers below `limit`, each at its place.
   package init(_ numbers: Buffer<UInt32>, below limit: Int, scatteredTo places: Rows) {
-    self.init(.int, in: 0...Int64(limit - 1), scatteredTo: places) { Int64(numbers[$0]) }
+    self.init(.int, in: 0...Int64(limit - 1), count: places.count, scatteredTo: places) { Int64(numbers[$0]) }
   }
 
   /// Integers that count up from `first`, each at its place.
   package init(countingFrom first: Int64, scatteredTo places: Rows) {
     let range = first...first + Int64(max(0, places.count - 1))
-    self.init(.int, in: range, scatteredTo: places) { first &+ Int64($0) }
+    self.init(.int, in: range, count: places.count, scatteredTo: places) { first &+ Int64($0) }
   }
 
+  package init(repeating integer: Int64, count: Int) {
+    (type, self.count, values) = (.int, count, .numbers(Buffer(uninitialized: 0), width: 0, base: integer))
+  }
+
+  /// For all rows of each bucket, `base` plus that bucket's number of 16 bits.
+  package init(_ numbers: Buffer<UInt32>, plus base: Int64, filling order: CountingOrder) {
+    let filled = Buffer<UInt16>(uninitialized: order.places.count)
+    for (bucket, number) in numbers.enumerated() {
+      let rows = order.range(of: bucket)
+      (filled.start + rows.lowerBound).initialize(repeating: UInt16(number), count: rows.count)
+    }
+    (type, count, values) = (.int, filled.count, Values(filled, base: base))
+  }
+
+  /// Without `places`, the rows keep their order.
   @inline(__always)
   private init(
-    _ type: DataType, in range: ClosedRange<Int64>, scatteredTo places: Rows, value: (Int) -> Int64
+    _ type: DataType, in range: ClosedRange<Int64>, count: Int, scatteredTo places: Rows?,
+    value: (Int) -> Int64
   ) {
     let base = range.lowerBound
-    self.type = type
-    count = places.count
+    @inline(__always) func narrowed<Narrow: FixedWidthInteger & BitwiseCopyable>(to _: Narrow.Type) -> Values
+    {
+      guard let places else {
+        return Values(Buffer(count: count) { Narrow(truncatingIfNeeded: value($0) &- base) }, base: base)
+      }
+      return Values(places.scattering { Narrow(truncatingIfNeeded: value($0) &- base) }, base: base)
+    }
+    (self.type, self.count) = (type, count)
     values =
       switch range.byteWidth {
       case 0: .numbers(Buffer(uninitialized: 0), width: 0, base: base)
-      case 1: Values(places.scattering { UInt8(truncatingIfNeeded: value($0) &- base) }, base: base)
-      case 2: Values(places.scattering { UInt16(truncatingIfNeeded: value($0) &- base) }, base: base)
-      case 4: Values(places.scattering { UInt32(truncatingIfNeeded: value($0) &- base) }, base: base)
-      default: Values(places.scattering(value))
+      case 1: narrowed(to: UInt8.self)
+      case 2: narrowed(to: UInt16.self)
+      case 4: narrowed(to: UInt32.self)
+      default: narrowed(to: UInt64.self)
       }
   }
 
@@ -123,6 +148,13 @@ extension NarrowVector.Values {
   @inline(__always)
   fileprivate init<Number>(_ numbers: Buffer<Number>, base: Int64 = 0) {
     self = .numbers(numbers.reinterpreted(as: UInt8.self), width: MemoryLayout<Number>.size, base: base)
+  }
+}
+
+extension Buffer<Int64> {
+  /// A range that holds all the values. The first few often show that none narrower than a word does.
+  fileprivate var span: ClosedRange<Int64> {
+    slice(0..<Swift.min(count, 64)).extremes?.byteWidth == 8 ? .min ... .max : extremes ?? 0...0
   }
 }
 

@@ -11,18 +11,29 @@ package struct PrefixedStrings: Sendable {
   /// The strings as they are, without a copy.
   init(_ strings: StringArray) { (prefix, suffixes) = (strings.bytes.slice(0..<0), strings) }
 
-  /// The strings at `rows`, in that order.
-  init(_ strings: StringArray, gathering rows: Rows) {
-    var length = rows.isEmpty ? 0 : strings[0].count
+  /// The strings at `rows`, in that order. Without `rows`, they are copied only to drop a prefix.
+  init(_ strings: StringArray, gathering rows: Rows?) {
+    var length = strings.count == 0 ? 0 : strings[0].count
     for row in 0..<strings.count where length >= Self.shortestPrefixBytes {
       length = min(length, strings[row].count)
       let (first, string) = (Bytes(rebasing: strings[0][..<length]), Bytes(rebasing: strings[row][..<length]))
       if !first.equals(string) { length = first.indices.first { first[$0] != string[$0] }! }
     }
     if length < Self.shortestPrefixBytes { length = 0 }
-    prefix = Buffer(count: length) { strings[0][$0] }
-    suffixes = StringArray(count: rows.count) { [length] in Bytes(rebasing: strings[Int(rows[$0])][length...])
+    guard let rows = rows ?? (length > 0 ? Rows(0..<strings.count) : nil) else {
+      self.init(strings)
+      return
     }
+    let prefix = Buffer(count: length) { strings[0][$0] }
+    self.init(
+      prefix: prefix,
+      suffixes: StringArray(count: rows.count) { [length] in
+        Bytes(rebasing: strings[Int(rows[$0])][length...])
+      })
+  }
+
+  private init(prefix: Buffer<UInt8>, suffixes: StringArray) {
+    (self.prefix, self.suffixes) = (prefix, suffixes)
   }
 
   /// The size of some of the strings once they are whole again.

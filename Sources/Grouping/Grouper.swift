@@ -5,15 +5,15 @@ import Spilling
 /// Gathers rows with equal keys, in the order in which the keys are first seen.
 ///
 ///     few groups, mergeable states         ChunkedAggregation   (direct, hash)
-///     many groups, medians, or sections    Partitioning         (radix-direct, radix-hash)
+///     many groups, modes, or sections      Partitioning         (radix-direct, radix-hash)
 package struct Grouper {
   /// Arrays of this size cost too little to clear to be worth avoiding, however few the rows.
   private static let freeSlotCount = 1 << 12
 
-  let input: GroupingInput
+  var input: GroupingInput
   let layout: KeyLayout
   let aggregation: AggregationPlan
-  let thresholds: GroupingThresholds
+  var thresholds: GroupingThresholds
   let workspace: Workspace
 }
 
@@ -37,17 +37,31 @@ extension Grouper {
   /// The strategy for sections, and for groups when the first choice does not hold.
   package var partitionedStrategy: GroupingStrategy { layout.slotCount == nil ? .radixHash : .radixDirect }
 
-  package var firstChoice: GroupingStrategy {
-    guard aggregation.isMergeable || countsDistinctPairs else { return partitionedStrategy }
+  /// The first choice, and what would make it give way.
+  package var choices: String {
+    let isSieved =
+      firstChoice == .direct && aggregation.measures.contains { $0.holisticFunction?.quantileShare != nil }
+    let reason = firstChoice == .hash ? "there are many groups" : isSieved ? "many values are alike" : nil
+    return firstChoice.rawValue + (reason.map { ", or \(partitionedStrategy.rawValue) if \($0)" } ?? "")
+  }
+
+  var firstChoice: GroupingStrategy {
+    guard needsNoPartitions else { return partitionedStrategy }
     guard let slotCount = layout.slotCount else { return .hash }
     let fits =
       slotCount * aggregation.stateBytes <= min(thresholds.directStateBytes, workspace.limitBytes / 64)
     return fits || input.keyCount == 0 ? .direct : .radixDirect
   }
 
-  private var countsDistinctPairs: Bool {
-    layout.slotCount ?? .max <= thresholds.mostSlotsForDistinctPairs
-      && aggregation.measures.allSatisfy { $0.holisticFunction ?? .distinctCount == .distinctCount }
+  /// Whether each holistic aggregate can be had from further passes over the rows.
+  private var needsNoPartitions: Bool {
+    aggregation.measures.compactMap(\.holisticFunction).allSatisfy { function in
+      switch function {
+      case .distinctCount: layout.slotCount ?? .max <= thresholds.mostSlotsForDistinctPairs
+      case .quantile: QuantileSieve.bucketBits(for: self) != nil
+      case .mode, .join: false
+      }
+    }
   }
 
   /// The distinct keys, in any order.
@@ -55,7 +69,7 @@ extension Grouper {
     if firstChoice != partitionedStrategy, let groups = try ChunkedAggregation(self).run() {
       return Pieces([groups])
     }
-    let partitioning = Partitioning(self, use: .adding)
+    let partitioning = Partitioning(self, use: .naming)
     return try partitioning.process { partition in
       let keys = try GroupedPartition(partition, partitioning: partitioning).keys
       return Batch(partitioning.rows.unpackedKeys(of: keys), rowCount: keys.rowCount)

@@ -21,12 +21,16 @@ package struct GroupingThresholds: Sendable {
   package var mostSlots = 1 << 28
   /// Up to here, groups may be so large that distinct values are better counted apart from them.
   package var mostSlotsForDistinctPairs = 1 << 12
-  /// With its table, a partition of this size about fits the L2 cache.
-  package var partitionRows = 40_000
+  /// Counting values by bucket pays if a group has about this many in each.
+  package var fewestRowsPerCell = 4
+  /// Finding the best members beforehand pays if a section has this many for each that is wanted.
+  package var fewestRowsPerHead = 16
+  /// A column or a table for this many rows fits the L2 cache. Fewer would be copied in shorter runs.
+  package var partitionRows = 80_000
   /// Enough work that starting and merging a chunk is lost in it.
   package var chunkRows = 1 << 18
   /// A few columns of this many rows stay in the L2 cache from decoding to adding.
-  package var batchRows = 16_384
+  package var batchRows = 32_768
 
   package init() {}
 }

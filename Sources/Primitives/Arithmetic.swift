@@ -40,3 +40,8 @@ extension RandomAccessCollection where Index == Int {
     return low
   }
 }
+
+extension ClosedRange<Int64> {
+  /// How many bits it takes to write any of these numbers with its sign.
+  package var signedBitCount: Int { 1 + UInt64(Swift.max(~lowerBound, upperBound)).bitLength }
+}

@@ -1,3 +1,4 @@
+import CKernels
 import Primitives
 
 /// A row, and the word by which it is being sorted.
@@ -11,7 +12,9 @@ typealias SortItems = UnsafeMutablePointer<SortItem>
 /// A stable sort by words, from the most significant bits that differ.
 enum RadixSort {
   /// Up to here, moving items one by one beats counting them.
-  private static let insertionCount = 20
+  private static let insertionCount = 10
+  /// Up to 128, comparing each item with all others beats counting, since no branch depends on the words.
+  private static let rankedBits = 7
   /// 2,048 buckets still have their counters and write positions in the L1 cache.
   private static let mostBits = 11
   /// Up to here, one pass that remembers the best words beats a pass of the sort.
@@ -31,6 +34,10 @@ enum RadixSort {
       (least, greatest) = (min(least, items[index].word), max(greatest, items[index].word))
     }
     guard least < greatest else { return count }
+    guard count > 1 << rankedBits else {
+      rankSort(items, count: count, within: least...greatest, scratch: scratch)
+      return count
+    }
     let bits = min(mostBits, UInt64(count).bitLength)
     let shift = UInt64(max(0, (greatest - least).bitLength - bits))
     let bucketCount = Int((greatest - least) >> shift) + 1
@@ -65,6 +72,24 @@ enum RadixSort {
       insertionSort(items, count: sortedCount)
       return sortedCount
     }
+  }
+
+  /// Orders items by their leading bits and their places, and leaves the other bits to an insertion sort.
+  private static func rankSort(
+    _ items: SortItems, count: Int, within words: ClosedRange<UInt64>, scratch: SortItems
+  ) {
+    let shift = UInt64(max(0, (words.upperBound - words.lowerBound).bitLength - (31 - rankedBits)))
+    withUnsafeTemporaryAllocation(of: Int32.self, capacity: 2 << rankedBits) { room in
+      let (keys, ranks) = (room.baseAddress!, room.baseAddress! + 1 << rankedBits)
+      for index in 0..<count {
+        scratch[index] = items[index]
+        let leading = Int(truncatingIfNeeded: (items[index].word &- words.lowerBound) &>> shift)
+        keys[index] = Int32(truncatingIfNeeded: leading &<< rankedBits | index)
+      }
+      sheaf_rank(usesAVX2, keys, count, ranks)
+      for index in 0..<count { items[Int(ranks[index])] = scratch[index] }
+    }
+    if shift > 0 { insertionSort(items, count: count) }
   }
 
   @inline(__always)

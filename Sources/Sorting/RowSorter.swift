@@ -17,8 +17,6 @@ package struct RowSorter: ~Copyable {
   }
 
   private static let bytesPerWord = 7
-  /// Beyond this, keeping each group's best words in order costs more than it saves.
-  private static let mostContenders = 16
 
   private var levels: [Level] = []
   private var items = GrowingBuffer<SortItem>()
@@ -35,7 +33,7 @@ package struct RowSorter: ~Copyable {
         levels.append(.strings(try vector.strings(), validity: validity, inversion: inversion))
         continue
       }
-      let words = vector.sortKeys.mapped { UInt64(bitPattern: $0 ^ .min) ^ inversion }
+      let words = vector.sortKeys(flipping: key.isDescending ? .max : .min).reinterpreted(as: UInt64.self)
       if let validity {
         for row in words.indices { words[row] &= 0 &- UInt64(validity[row]) }
       }
@@ -49,23 +47,6 @@ package struct RowSorter: ~Copyable {
     var sorter = try RowSorter(batch, keys: keys)
     sorter.sort(rows.start, count: rows.count, wanted: wanted)
     return rows.slice(0..<min(wanted, rows.count))
-  }
-
-  /// The rows that can be among the first `wanted` of their groups, or `nil` if finding them does not pay.
-  package func contenders(for wanted: Int, inGroups groups: Rows, groupCount: Int) -> Rows? {
-    guard wanted <= Self.mostContenders, groups.count > 4 * wanted * groupCount,
-      case .words(let words)? = levels.first
-    else { return nil }
-    let best = Buffer(repeating: UInt64.max, count: groupCount * wanted)
-    for row in 0..<groups.count {
-      let own = best.start + Int(groups[row]) &* wanted
-      var word = words[row]
-      guard word < own[wanted &- 1] else { continue }
-      for place in 0..<wanted { (own[place], word) = (min(own[place], word), max(own[place], word)) }
-    }
-    return Buffer<UInt8>(count: groups.count) { row in
-      words[row] <= best[Int(groups[row]) &* wanted &+ wanted &- 1] ? 1 : 0
-    }.flaggedRows
   }
 
   /// Puts the first `wanted` of these rows in their places. What follows them is arbitrary.

@@ -48,12 +48,13 @@ package final class Exchange {
       isComplete = work == nil
       return work
     }
-    try workspace.workers.run(whileRoom) { bucketed in
-      guard bucketed.rowCount > 0 else { return }
-      held.append(bucketed)
-      bucketed.addExtents(to: &heldExtents)
+    let counted = whileRoom.map { bucketed in
       heldBytes.withLock { $0 += bucketed.byteCount }
+      return bucketed
     }
+    // All are kept anyway, so a slow batch need not hold up the threads that work on later ones.
+    held = try workspace.workers.collect(counted).filter { $0.rowCount > 0 }
+    for bucketed in held { bucketed.addExtents(to: &heldExtents) }
     copiers = try types.indices.map { column in
       try RunCopier(types[column], sources: held.map { $0.columns[column] })
     }

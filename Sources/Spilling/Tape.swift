@@ -5,6 +5,7 @@ import Primitives
 package final class Tape {
   private enum Block {
     case held(Batch)
+    case narrowed([NarrowVector])
     case borrowed(ScatteredRows)
     case spilled(SpilledBatch)
   }
@@ -37,6 +38,13 @@ package final class Tape {
     }
   }
 
+  /// The same for rows that will be copied in any case when they are read, and so can wait in less memory.
+  package func append(narrowing batch: Batch) throws {
+    guard batch.rowCount > 0, !workspace.isShortOfMemory else { return try append(batch) }
+    extent.add(Extent(of: batch))
+    add(.narrowed(batch.columns.map(NarrowVector.init(narrowing:))), rowCount: batch.rowCount)
+  }
+
   /// Appends the first `count` of some rows without copying them.
   package func append(_ rows: ScatteredRows, count: Int) {
     guard count > 0 else { return }
@@ -44,9 +52,9 @@ package final class Tape {
     add(.borrowed(rows), rowCount: count)
   }
 
-  /// All rows, if they are one batch in memory.
-  package var soleBatch: Batch? {
-    if blocks.count == 1, case .held(let batch) = blocks[0] { batch } else { nil }
+  /// All rows, if they are one narrowed block.
+  package var soleColumns: [NarrowVector]? {
+    if blocks.count == 1, case .narrowed(let columns) = blocks[0] { columns } else { nil }
   }
 
   package func rows(_ range: Range<Int>) throws -> Batch {
@@ -78,6 +86,10 @@ package final class Tape {
     switch blocks[index] {
     case .held(let batch):
       return batch.slice(range)
+    case .narrowed(let columns):
+      let run = Buffer([Run(source: 0, rows: range)])
+      return Batch(
+        try zip(types, columns).map { try RunCopier($0, sources: [$1]).copy(run) }, rowCount: range.count)
     case .borrowed(let rows):
       return rows.rows(range)
     case .spilled(let spilled):

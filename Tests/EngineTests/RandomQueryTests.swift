@@ -12,7 +12,7 @@ import Testing
 
   private struct Trial {
     let data: RandomTable
-    let random: RandomQuery
+    var random: RandomQuery
     var thresholds = GroupingThresholds()
 
     init(_ kind: Query.Kind, strategy: GroupingStrategy?, seed: Int) throws {
@@ -65,6 +65,15 @@ import Testing
   func sectionsMatchTheReference(strategy: GroupingStrategy, seed: Int) throws {
     let (_, report) = try Trial(.sections, strategy: strategy, seed: seed).check(Job(threads: 2))
     #expect(report.strategy == strategy.rawValue || report.rowsRead < 2)
+  }
+
+  @Test(arguments: 0..<60)
+  func headsThatAreFoundBeforehandMatchTheReference(seed: Int) throws {
+    var trial = try Trial(.sections, strategy: .direct, seed: 2000 + seed)
+    let numbers = ["small", "odd", "price", "sparse", "seen"]
+    trial.random.keepHead([0, 1, 2, 5][seed % 4], by: numbers[seed % numbers.count], seed: seed)
+    trial.thresholds.fewestRowsPerHead = 0
+    try trial.check(Job(threads: 3))
   }
 
   @Test(arguments: [Query.Kind.rows, .group], 0..<30)

@@ -1,8 +1,6 @@
-import CKernels
 import Columns
 import Grouping
 import Primitives
-import Spilling
 import TestSupport
 import Testing
 
@@ -11,18 +9,7 @@ import Testing
   private func groups(
     of columns: [Vector], profiles: [ColumnProfile]? = nil, keyCount: Int = 1, _ aggregates: [Aggregate]
   ) throws -> [[Value]] {
-    let segments = Batch(columns, rowCount: columns[0].count).split(every: max(1, columns[0].count / 3))
-    let input = GroupingInput(
-      types: columns.map(\.type), profiles: profiles ?? columns.map { _ in .unknown }, keyCount: keyCount,
-      segmentRowCounts: segments.map(\.rowCount)
-    ) { segment, batchRows, body in try segments[segment].split(every: batchRows).forEach(body) }
-    return try groups(of: input, aggregates)
-  }
-
-  private func groups(of input: GroupingInput, _ aggregates: [Aggregate]) throws -> [[Value]] {
-    let job = Job(workers: Workers(count: 2))
-    let batches = try Grouper(input, aggregates: aggregates, workspace: Workspace(job: job)).groups().batches
-    return try job.workers.collect(batches).flatMap { try $0.allRows() }
+    try GroupingInput(columns, profiles: profiles, keyCount: keyCount).groups(aggregates).rows
   }
 
   private let count = Aggregate(.countRows, arguments: [], type: .int)
@@ -74,8 +61,8 @@ import Testing
     let input = GroupingInput(
       types: [.text], profiles: [ColumnProfile(dictionary: tags.dictionary, hasNulls: false)], keyCount: 1,
       segmentRowCounts: [3, 3]
-    ) { segment, _, body in if segment == 0 { try body(Batch([tags], rowCount: 3)) } }
-    #expect(try groups(of: input, [count]) == [["a", 2], ["b", 1]])
+    ) { segment, _, _, body in if segment == 0 { try body(Batch([tags], rowCount: 3)) } }
+    #expect(try input.groups([count]).rows == [["a", 2], ["b", 1]])
   }
 
   @Test func tablesGrowAndPickersWeedWithoutLosingRows() throws {
@@ -105,42 +92,5 @@ import Testing
       throw SheafError.data("the variance is not a float")
     }
     #expect(abs(found - wanted) < 1e-9 * wanted)
-  }
-
-  @Test(arguments: InstructionSet.supported, [1, 2, 4])
-  func lanesAddInRowOrder(set: InstructionSet, width: Int) {
-    var random = SeededRandom(seed: width)
-    let states = Rows(count: 203) { $0 < 100 ? UInt32($0 / 20) : UInt32(random.int(0...4)) }
-    let integers = states.mapped { _ in Int64(random.int(-1 << 40...1 << 40)) }
-    let floats = integers.mapped { Double($0) / 7 }
-    for floatLane in [0, nil] {
-      let lanes = (0..<width).map {
-        let words =
-          $0 == floatLane ? floats.reinterpreted(as: UInt64.self) : integers.reinterpreted(as: UInt64.self)
-        return SheafLane(words: words.start, holds_integers: $0 != floatLane)
-      }
-      var (found, wanted) = (Array(repeating: 0.0, count: 5 * width), Array(repeating: 0.0, count: 5 * width))
-      sheaf_add_lanes(set == .avx2, lanes, Int32(width), states.start, states.count, &found)
-      for (row, state) in states.enumerated() {
-        for lane in 0..<width {
-          wanted[Int(state) * width + lane] += lane == floatLane ? floats[row] : Double(integers[row])
-        }
-      }
-      #expect(found == wanted)
-    }
-  }
-
-  @Test(arguments: InstructionSet.supported, [0, 5, 100])
-  func keyKernelsMatchPlainLoops(set: InstructionSet, count: Int) {
-    var random = SeededRandom(seed: count)
-    let validity = Validity(count: count) { _ in random.chance(0.8) ? 1 : 0 }
-    let values = validity.mapped { $0 == 0 ? .min : Int64(random.int(-4...5)) }
-    let (digits, combined) = (Rows(uninitialized: count), Rows(uninitialized: count))
-    #expect(
-      !sheaf_key_digits(set == .avx2, values.start, nil, count, -5, 11, digits.start) == validity.contains(0))
-    #expect(sheaf_key_digits(set == .avx2, values.start, validity.start, count, -5, 11, digits.start))
-    #expect(Array(digits) == values.map { $0 == .min ? 0 : UInt32($0 + 5) })
-    sheaf_combine_digits(set == .avx2, digits.start, digits.start, count, 11, combined.start)
-    #expect(Array(combined) == digits.map { 12 * $0 })
   }
 }

@@ -26,6 +26,17 @@ import Testing
     }
   }
 
+  @Test(arguments: [DataType.int, .float], [9, 11, 100, 128, 129])
+  func fewRowsSortStablyToo(type: DataType, count: Int) throws {
+    var random = SeededRandom(seed: count)
+    for distinct in [2, 20, 2000] {
+      let values = random.values(of: type, count: count, distinct: distinct, nullShare: 0)
+      let key = SortKey(column: 0, isDescending: random.chance(0.5))
+      let order = try RowSorter.order(of: Batch([Vector(type, of: values)], rowCount: count), keys: [key])
+      #expect(order.map(Int.init) == Self.reference(values, key: key))
+    }
+  }
+
   @Test func stringsMayAgreeForLongAndDifferOnlyInZeroBytes() throws {
     let prefix = [UInt8](repeating: 97, count: 100_000)
     let values = [[0, 0], [1], [], [0], [0, 0]].map { Value.string(prefix + $0) }

@@ -31,6 +31,16 @@ import Testing
     #expect(sheaf_largest_code(set == .avx2, rows.start, flagged) == rows.prefix(flagged).max() ?? 0)
   }
 
+  @Test(arguments: InstructionSet.supported, [0, 0.02, 0.07, 1])
+  func fewFlagsAreFoundLikeMany(set: InstructionSet, share: Double) {
+    var random = SeededRandom(seed: 1)
+    let (flags, rows) = (
+      Buffer<UInt8>(count: 3000) { _ in random.chance(share) ? 1 : 0 }, Rows(uninitialized: 3000)
+    )
+    let flagged = sheaf_select_flagged(set == .avx2, flags.start, flags.count, rows.start)
+    #expect(rows.prefix(flagged).map(Int.init) == flags.indices.filter { flags[$0] == 1 })
+  }
+
   @Test func aCursorReadsWhatWasWrittenAndNoMore() throws {
     var bytes = GrowingBuffer<UInt8>()
     bytes.append(varint: .max)

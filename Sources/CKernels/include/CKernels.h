@@ -3,6 +3,7 @@
 #include "sheaf_checksum.h"
 #include "sheaf_files.h"
 #include "sheaf_find.h"
+#include "sheaf_floats.h"
 #include "sheaf_keys.h"
 #include "sheaf_lanes.h"
 #include "sheaf_machine.h"

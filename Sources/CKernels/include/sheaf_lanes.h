@@ -11,9 +11,9 @@ typedef struct {
   bool holds_integers;
 } SheafLane;
 
-/// Copies words, with zero where `mask` is 0.
-void sheaf_mask_words(bool avx2, const uint64_t *words, const uint8_t *mask, ptrdiff_t count,
-                      uint64_t *masked);
+/// Writes `low + (high << shift)`, or just `low` where `mask`, if given, is 0. `joined` may be `low`.
+void sheaf_join_words(bool avx2, const uint64_t *low, const uint64_t *high, const uint8_t *mask, int shift,
+                      ptrdiff_t count, uint64_t *joined);
 
 /// Adds each lane's value for a row to `sums[states[row] * width + lane]`, in row order. `width` is 1, 2
 /// or 4.

@@ -19,3 +19,7 @@ typedef struct {
 SheafExtremes sheaf_extremes(bool avx2, const int64_t *values, ptrdiff_t count);
 
 uint32_t sheaf_largest_code(bool avx2, const uint32_t *codes, ptrdiff_t count);
+
+/// Writes for each key how many are less, by comparing all with all. Both arrays need room for a multiple
+/// of 32.
+void sheaf_rank(bool avx2, const int32_t *keys, ptrdiff_t count, int32_t *ranks);

@@ -125,14 +125,14 @@ final class IntegerDecoder {
     case .delta(let decoder):
       decoder.decode(into: results)
       var sum = previous
-      for row in 0..<count {
+      (0..<count).forEachUnrolled { row in
         sum &+= results[row]
         results[row] = sum
       }
       previous = sum
     case .lookup(let bits, let table):
       bits.unpack(range, into: results.start)
-      for row in 0..<count { results[row] = table[Int(results[row])] }
+      (0..<count).forEachUnrolled { results[$0] = table[Int(results[$0])] }
     }
   }
 

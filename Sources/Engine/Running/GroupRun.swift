@@ -22,12 +22,7 @@ struct GroupRun: QueryRun {
 
   var scan: Scan { grouped.scan }
 
-  var steps: [String] {
-    let strategy = grouped.unsortedGrouper.firstChoice
-    let fallback =
-      strategy == .hash ? ", or \(GroupingStrategy.radixHash.rawValue) if there are many groups" : ""
-    return grouped.steps + ["group with the strategy \(strategy.rawValue)\(fallback)"]
-  }
+  var steps: [String] { grouped.steps + ["group with the strategy \(grouped.unsortedGrouper.choices)"] }
 
   func run() throws -> (result: QueryResult, groupCount: Int, strategy: GroupingStrategy?) {
     let grouper = try grouped.sortedGrouper()

@@ -71,11 +71,13 @@ struct Projector {
     return rows.count == batch.rowCount ? nil : rows
   }
 
-  func project(_ batch: LazyBatch, rows: Rows?) throws -> Batch {
+  /// Computes all columns, or `only` those at some places.
+  func project(_ batch: LazyBatch, rows: Rows?, only places: [Int]? = nil) throws -> Batch {
     let passed = rows.map(batch.gathered) ?? batch
-    let vectors = try outputs.map { output in
-      let vector = try output.evaluator.evaluate(passed)
-      return try output.ranks?.ranks(of: vector) ?? (output.dropsCodes ? vector.uncoded() : vector)
+    let vectors = try (places ?? Array(outputs.indices)).map { place in
+      let vector = try outputs[place].evaluator.evaluate(passed)
+      return try outputs[place].ranks?.ranks(of: vector)
+        ?? (outputs[place].dropsCodes ? vector.uncoded() : vector)
     }
     return Batch(vectors, rowCount: passed.rowCount)
   }

@@ -49,7 +49,7 @@ struct Scan {
   func batches(job: Job) -> Pieces<Batch> {
     Pieces(count: segments.count) { index in
       var parts: [Batch] = []
-      try read(index, batchRows: maximumSegmentRows, job: job) { parts.append($0) }
+      try read(index, outputs: nil, batchRows: maximumSegmentRows, job: job) { parts.append($0) }
       return try Batch(projector.types, joining: parts)
     }
   }
@@ -58,7 +58,7 @@ struct Scan {
     GroupingInput(
       types: projector.types, profiles: projector.profiles, keyCount: keyCount, segmentRowCounts: rowCounts
     ) {
-      try read($0, batchRows: $1, job: job, body: $2)
+      try read($0, outputs: $1, batchRows: $2, job: job, body: $3)
     }
   }
 
@@ -76,12 +76,14 @@ struct Scan {
     projector.simplified { statistics[$0][segments[index]] }
   }
 
-  private func read(_ index: Int, batchRows: Int, job: Job, body: (Batch) throws -> Void) throws {
+  private func read(_ index: Int, outputs: [Int]?, batchRows: Int, job: Job, body: (Batch) throws -> Void)
+    throws
+  {
     let (reader, projector) = (reader(index), simplifiedProjector(index))
     for rows in (0..<rowCounts[index]).split(every: batchRows) {
       let batch = reader.batch(rows)
       let passing = try projector.select(from: batch)
-      if passing?.isEmpty != true { try body(projector.project(batch, rows: passing)) }
+      if passing?.isEmpty != true { try body(projector.project(batch, rows: passing, only: outputs)) }
     }
     let readCount = readSegments.withLock { read in
       read.insert(index)

@@ -35,7 +35,7 @@ final class DictionaryAnswers: Sendable {
   func rows(where wanted: Bool, for codes: Buffer<UInt32>) throws -> Rows {
     try prepare(for: codes)
     let (answers, answer) = (answers, UInt8(wanted ? 1 : 0))
-    return codes.mapped { UInt8(answers[Int($0)] == answer ? 1 : 0) }.flaggedRows
+    return Rows(below: codes.count) { answers[Int(codes[$0])] == answer }
   }
 
   private func prepare(for codes: Buffer<UInt32>) throws {

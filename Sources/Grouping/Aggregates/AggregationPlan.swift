@@ -14,6 +14,9 @@ struct AggregationPlan {
   private(set) var resultTypes: [DataType]
   private(set) var measures: [Measure] = []
   private var finishers: [Finisher] = []
+  private let profiles: [ColumnProfile]
+  /// `nil` if other machines have rows too.
+  private let rowCount: Int64?
 
   init(_ aggregates: [Aggregate], input: GroupingInput, stage: AggregationStage) {
     switch stage {
@@ -23,22 +26,16 @@ struct AggregationPlan {
     }
     resultTypes = aggregates.map(\.type)
     // All stages must keep the same measures, whatever rows each has.
-    let profiles =
-      if case .whole = stage { Array(input.profiles[input.keyCount...]) } else {
-        payloadTypes.map { _ in ColumnProfile.unknown }
-      }
+    let isWhole = if case .whole = stage { true } else { false }
+    profiles = isWhole ? Array(input.profiles[input.keyCount...]) : payloadTypes.map { _ in .unknown }
+    rowCount = isWhole ? Int64(max(1, input.rowCount)) : nil
     for aggregate in aggregates {
       let keepsNulls = aggregate.function == .first || aggregate.function == .last
       let condition = RowCondition(
         filter: aggregate.filter,
         nonNull: keepsNulls ? [] : aggregate.arguments.filter { profiles[$0].hasNulls })
-      let range = aggregate.arguments.first.flatMap { profiles[$0].integerRange } ?? Int64.min...Int64.max
-      let largestSum =
-        Double(max(range.lowerBound.magnitude, range.upperBound.magnitude)) * Double(max(1, input.rowCount))
       finishers.append(
-        finisher(
-          for: aggregate, on: condition, mayBeEmpty: input.keyCount == 0 || !condition.takesAllRows,
-          integerSum: .integerSum(isSmall: largestSum < 0x1p51)))
+        finisher(for: aggregate, on: condition, mayBeEmpty: input.keyCount == 0 || !condition.takesAllRows))
     }
     if givesStates { resultTypes = stateTypes }
   }
@@ -68,16 +65,35 @@ struct AggregationPlan {
     if givesStates { states.flatMap { $0 } } else { try finishers.map { try $0(states) } }
   }
 
+  private func bounds(of kind: Measure.Kind, over values: ClosedRange<Int64>?) -> Measure.Bounds? {
+    switch kind {
+    case .count: boundsOfSum(of: 1...1)
+    case .integerSum: values.flatMap(boundsOfSum)
+    case .extreme: values.map { Measure.Bounds(row: $0, state: $0) }
+    default: nil
+    }
+  }
+
+  /// `nil` unless the sum is small.
+  private func boundsOfSum(of values: ClosedRange<Int64>) -> Measure.Bounds? {
+    let (least, greatest) = (min(0, values.lowerBound), max(0, values.upperBound))
+    guard let rowCount, max(-Double(least), Double(greatest)) * Double(rowCount) < 0x1p51 else { return nil }
+    return Measure.Bounds(row: least...greatest, state: least * rowCount...greatest * rowCount)
+  }
+
   private mutating func finisher(
-    for aggregate: Aggregate, on condition: RowCondition, mayBeEmpty: Bool, integerSum: Measure.Kind
+    for aggregate: Aggregate, on condition: RowCondition, mayBeEmpty: Bool
   )
     -> Finisher
   {
     let type = aggregate.type
     let inputType = aggregate.arguments.first.map { payloadTypes[$0] } ?? .int
+    let range = aggregate.arguments.first.flatMap { profiles[$0].integerRange }
+    let integerSum = Measure.Kind.integerSum(isSmall: range.flatMap(boundsOfSum) != nil)
     func measure(_ kind: Measure.Kind) -> Int {
       let measure = Measure(
-        kind: kind, inputs: kind == .count ? [] : aggregate.arguments, condition: condition)
+        kind: kind, inputs: kind == .count ? [] : aggregate.arguments, condition: condition,
+        bounds: bounds(of: kind, over: range))
       if !measures.contains(measure) { measures.append(measure) }
       return measures.firstIndex(of: measure)!
     }

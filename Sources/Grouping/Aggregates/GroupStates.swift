@@ -4,30 +4,29 @@ import Primitives
 /// The running state of every measure, for one thread's groups.
 struct GroupStates {
   private let measures: [Measure]
-  /// Each keeper with the places of its measures.
-  private let bundles: [(places: [Int], sums: LaneSums)]
+  private let bundles: [LaneSums]
   private let singles: [(place: Int, accumulator: any Accumulator)]
   /// How many columns each measure's state has, if rows come as exported states.
   private let stateWidths: [Int]?
 
-  /// Keeps some of a plan's measures, or all.
-  init(_ plan: AggregationPlan, measures: [Measure]? = nil) {
+  /// Keeps some of a plan's measures, or all. Going over all states once in `rowsPerPass` rows must cost little.
+  init(_ plan: AggregationPlan, measures: [Measure]? = nil, rowsPerPass: Int = 0) {
     let (measures, payloadTypes) = (measures ?? plan.measures, plan.payloadTypes)
     stateWidths =
       if plan.takesStates { measures.map { $0.stateTypes(payloadTypes: payloadTypes).count } } else { nil }
-    var bundled = measures.indices.filter { measures[$0].fitsFloatLane }
+    var lanes = Lane.packing(measures, rowCount: max(LaneSums.stepRows, rowsPerPass))
     // Alone, an integer is quicker as an integer.
-    if bundled.count == 1, measures[bundled[0]].kind != .floatSum { bundled = [] }
-    self.measures = measures
-    bundles = bundled.indices.split(every: LaneSums.mostLanes).map { lanes in
-      (Array(bundled[lanes]), LaneSums(bundled[lanes].map { measures[$0] }))
+    if lanes.count == 1, lanes[0].places.count == 1, measures[lanes[0].places[0]].kind != .floatSum {
+      lanes = []
     }
-    singles = measures.indices.filter { !bundled.contains($0) }
+    self.measures = measures
+    bundles = lanes.indices.split(every: LaneSums.mostLanes).map { LaneSums(Array(lanes[$0]), of: measures) }
+    singles = measures.indices.filter { place in !lanes.contains { $0.places.contains(place) } }
       .map { ($0, measures[$0].makeAccumulator(payloadTypes: payloadTypes)) }
   }
 
   func grow(to stateCount: Int) {
-    for bundle in bundles { bundle.sums.grow(to: stateCount) }
+    for bundle in bundles { bundle.grow(to: stateCount) }
     for single in singles { single.accumulator.grow(to: stateCount) }
   }
 
@@ -37,7 +36,7 @@ struct GroupStates {
       var rest = payload.columns[...]
       return try merge(stateWidths.map { width in (0..<width).map { _ in rest.removeFirst() } }, into: states)
     }
-    for bundle in bundles { bundle.sums.add(payload, to: states) }
+    for bundle in bundles { bundle.add(payload, to: states) }
     for (place, accumulator) in singles {
       let inputs = payload.selecting(measures[place].inputs)
       if let rows = measures[place].condition.mask(of: payload)?.flaggedRows {
@@ -50,15 +49,15 @@ struct GroupStates {
 
   /// Adds what was exported for later rows.
   func merge(_ later: AggregationPlan.States, into states: Rows) throws {
-    for (places, sums) in bundles { sums.merge(places.map { later[$0] }, into: states) }
+    for bundle in bundles { bundle.merge(bundle.places.map { later[$0] }, into: states) }
     for (place, accumulator) in singles { try accumulator.merge(later[place], into: states) }
   }
 
   /// The listed states as plain columns, which can be finished, merged, or written anywhere.
   func export(_ states: Rows) throws -> AggregationPlan.States {
     var exported = AggregationPlan.States(repeating: [], count: measures.count)
-    for (places, sums) in bundles {
-      for (place, columns) in zip(places, sums.export(states)) { exported[place] = columns }
+    for bundle in bundles {
+      for (place, columns) in zip(bundle.places, bundle.export(states)) { exported[place] = columns }
     }
     for (place, accumulator) in singles { exported[place] = try accumulator.export(states) }
     return exported

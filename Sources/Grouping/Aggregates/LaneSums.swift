@@ -2,72 +2,145 @@ import CKernels
 import Columns
 import Primitives
 
-/// Keeps up to four counts and sums of each group side by side, so that a row costs one vector addition
-/// and one cache miss instead of four.
-///
-/// The lanes are floats. They are exact for counts, and for integers whose sums stay below 2^53.
+/// Keeps up to four lanes of counts and sums side by side for each group, so that a row costs one vector
+/// addition and one cache miss instead of one for each measure.
 final class LaneSums {
   static let mostLanes = 4
-  /// Rows are taken in steps of this many, so that masked inputs stay in the L1 cache.
-  private static let stepRows = 1024
+  /// Rows are taken in steps of this many, so that what they bring to each lane stays in the L1 cache.
+  static let stepRows = 1024
+  private static let zeros = Buffer<UInt64>(repeating: 0, count: stepRows)
   private static let ones = Buffer<UInt64>(repeating: 1, count: stepRows)
 
+  /// What one measure brings to its lane for a batch.
+  private struct Addend: BitwiseCopyable {
+    let lane: Int, shift: Int32
+    /// `nil` for a count.
+    let words: UnsafePointer<UInt64>?
+    let mask: UnsafePointer<UInt8>?
+  }
+
+  /// The places of its measures, in the order in which it exports them.
+  let places: [Int]
   private let measures: [Measure]
+  private let lanes: [Lane]
+  private let positions: [(lane: Int, shift: Int)]
   private let width: Int
+  private let mostRows: Int
   private var sums = GrowingBuffer<Double>()
+  private var addedRowCount = 0
+  /// For each sum of integers, what has been merged in, or moved out of a lane that was full.
+  private var drained: [Buffer<Int64>?]
   private let scratch: Buffer<UInt64>
 
-  init(_ measures: [Measure]) {
-    self.measures = measures
-    width = measures.count.roundedUpToPowerOfTwo
-    scratch = Buffer(uninitialized: measures.count * Self.stepRows)
+  init(_ lanes: [Lane], of all: [Measure]) {
+    self.lanes = lanes
+    places = lanes.flatMap(\.places)
+    measures = places.map { all[$0] }
+    positions = lanes.enumerated().flatMap { index, lane in lane.shifts.map { (index, $0) } }
+    width = lanes.count.roundedUpToPowerOfTwo
+    mostRows = lanes.map(\.mostRows).min()!
+    drained = places.map { _ in nil }
+    scratch = Buffer(uninitialized: lanes.count * Self.stepRows)
   }
+
+  private var stateCount: Int { sums.count / width }
 
   func grow(to stateCount: Int) { sums.extend(to: stateCount * width, with: 0) }
 
   func add(_ payload: Batch, to states: Rows) {
     let masks = measures.map { $0.condition.mask(of: payload) }
-    var firstWords = InlineArray<4, UnsafePointer<UInt64>?>(repeating: nil)
-    var lanes = InlineArray<4, SheafLane>(repeating: SheafLane(words: Self.ones.start, holds_integers: true))
-    for lane in measures.indices where measures[lane].kind != .count {
-      let values = payload.columns[measures[lane].inputs[0]]
-      lanes[lane].holds_integers = measures[lane].kind != .floatSum
-      let words = lanes[lane].holds_integers ? values.integers : values.floats.reinterpreted(as: Int64.self)
-      firstWords[lane] = UnsafePointer(words.reinterpreted(as: UInt64.self).start)
+    let (zeros, ones, isAVX2) = (UnsafePointer(Self.zeros.start), UnsafePointer(Self.ones.start), usesAVX2)
+    var inputs = InlineArray<4, SheafLane>(repeating: SheafLane(words: zeros, holds_integers: true))
+    let addends = Buffer<Addend>(count: measures.count) { index in
+      let (values, (lane, shift)) = (
+        measures[index].inputs.first.map { payload.columns[$0] }, positions[index]
+      )
+      inputs[lane].holds_integers = measures[index].kind != .floatSum
+      let words = values.map { $0.type == .float ? $0.floats.reinterpreted(as: Int64.self) : $0.integers }
+      return Addend(
+        lane: lane, shift: Int32(shift),
+        words: words.map { UnsafePointer($0.reinterpreted(as: UInt64.self).start) },
+        mask: masks[index].map { UnsafePointer($0.start) })
     }
-    let (ones, isAVX2) = (UnsafePointer(Self.ones.start), usesAVX2)
     for start in stride(from: 0, to: states.count, by: Self.stepRows) {
       let count = min(Self.stepRows, states.count - start)
-      for lane in masks.indices {
-        lanes[lane].words = firstWords[lane].map { $0 + start } ?? ones
-        guard let mask = masks[lane]?.start else { continue }
-        let masked = scratch.start + lane * Self.stepRows
-        sheaf_mask_words(isAVX2, lanes[lane].words, mask + start, count, masked)
-        lanes[lane].words = UnsafePointer(masked)
+      if addedRowCount > mostRows - count { drain() }
+      addedRowCount += count
+      for addend in addends.elements {
+        var words = addend.words.map { $0 + start } ?? ones
+        if addend.shift > 0 || addend.mask != nil {
+          let (low, joined) = (
+            addend.shift > 0 ? inputs[addend.lane].words : zeros, scratch.start + addend.lane * Self.stepRows
+          )
+          sheaf_join_words(isAVX2, low, words, addend.mask.map { $0 + start }, addend.shift, count, joined)
+          words = UnsafePointer(joined)
+        }
+        inputs[addend.lane].words = words
       }
-      lanes.span.withUnsafeBufferPointer {
+      inputs.span.withUnsafeBufferPointer {
         sheaf_add_lanes(isAVX2, $0.baseAddress, Int32(width), states.start + start, count, sums.start)
       }
     }
-    withExtendedLifetime((payload, masks, states)) {}
+    withExtendedLifetime((payload, masks, states, addends)) {}
   }
 
   /// Takes the columns that each measure's own accumulator would export.
   func merge(_ exported: [[Vector]], into states: Rows) {
-    let (sums, width) = (sums.start, width)
-    for (lane, columns) in exported.enumerated() {
-      let values = columns[0].type == .float ? columns[0].floats : columns[0].integers.mapped { Double($0) }
-      for row in 0..<states.count { sums[Int(states[row]) &* width &+ lane] += values[row] }
+    for (index, columns) in exported.enumerated() {
+      if measures[index].kind == .floatSum {
+        let (sums, width, values) = (sums.start + positions[index].lane, width, columns[0].floats)
+        states.indices.forEachUnrolled { sums[Int(states[$0]) &* width] += values[$0] }
+      } else {
+        let (sums, values) = (drainedSums(index), columns[0].integers)
+        states.indices.forEachUnrolled { sums[Int(states[$0])] &+= values[$0] }
+      }
     }
   }
 
   /// Gives the columns that each measure's own accumulator would export.
   func export(_ states: Rows) -> [[Vector]] {
-    let (sums, width) = (sums.start, width)
-    return measures.enumerated().map { lane, measure in
-      if measure.kind == .floatSum { return [Vector(states.mapped { sums[Int($0) &* width &+ lane] })] }
-      let whole = Vector(states.mapped { Int64(sums[Int($0) &* width &+ lane]) })
-      return measure.kind == .count ? [whole] : IntegerSummer.exported(neverWrapped: whole)
+    laneContents(states).enumerated().map { index, sums in
+      guard sums.type == .int else { return [sums] }
+      if drained[index] != nil {
+        let (sums, more) = (sums.integers, drainedSums(index))
+        states.indices.forEachUnrolled { sums[$0] &+= more[Int(states[$0])] }
+      }
+      return measures[index].kind == .count ? [sums] : IntegerSummer.exported(neverWrapped: sums)
     }
+  }
+
+  /// For each measure, what its lane holds of it.
+  private func laneContents(_ states: Rows) -> [Vector] {
+    var contents: [Vector] = []
+    for (index, lane) in lanes.enumerated() {
+      let (sums, width) = (sums.start + index, width)
+      let totals = Buffer(unrolling: states.count) { sums[Int(states[$0]) &* width] }
+      if measures[contents.count].kind == .floatSum {
+        contents.append(Vector(totals))
+      } else {
+        contents += lane.sums(in: totals.mapped { Int64($0) }).map { Vector($0) }
+      }
+    }
+    return contents
+  }
+
+  private func drain() {
+    for (index, contents) in laneContents(Rows(0..<stateCount)).enumerated() where contents.type == .int {
+      let (drained, values) = (drainedSums(index), contents.integers)
+      let (sums, width) = (sums.start + positions[index].lane, width)
+      for state in values.indices {
+        (drained[state], sums[state &* width]) = (drained[state] &+ values[state], 0)
+      }
+    }
+    addedRowCount = 0
+  }
+
+  /// Has room for every state.
+  private func drainedSums(_ index: Int) -> Buffer<Int64> {
+    if let sums = drained[index], sums.count >= stateCount { return sums }
+    let sums = Buffer<Int64>(repeating: 0, count: max(stateCount, 2 * (drained[index]?.count ?? 0)))
+    if let old = drained[index] { sums.start.update(from: old.start, count: old.count) }
+    drained[index] = sums
+    return sums
   }
 }

@@ -13,13 +13,25 @@ struct Measure: Hashable {
     case holistic(HolisticFunction)
   }
 
+  struct Bounds: Hashable {
+    /// What a row can bring.
+    let row: ClosedRange<Int64>
+    /// What a group's state can come to.
+    let state: ClosedRange<Int64>
+  }
+
   let kind: Kind
   let inputs: [Int]
   let condition: RowCondition
+  /// For a count, a small sum or an extreme of integers, if the rows are known.
+  var bounds: Bounds?
 
   var holisticFunction: HolisticFunction? { if case .holistic(let function) = kind { function } else { nil } }
 
   var fitsFloatLane: Bool { kind == .count || kind == .floatSum || kind == .integerSum(isSmall: true) }
+
+  /// The payload's columns that it reads.
+  var columns: [Int] { inputs + condition.nonNull + [condition.filter].compactMap { $0 } }
 
   /// The types of the columns that its accumulator exports.
   func stateTypes(payloadTypes: [DataType]) -> [DataType] {
@@ -36,12 +48,13 @@ struct Measure: Hashable {
 
   func makeAccumulator(payloadTypes: [DataType]) -> any Accumulator {
     switch kind {
-    case .count: Counter()
-    case .integerSum(let isSmall): IntegerSummer(mayWrap: !isSmall)
+    case .count: Folder(.count, range: bounds?.state)
+    case .integerSum(isSmall: true): Folder(.sum, range: bounds?.state)
+    case .integerSum: IntegerSummer()
     case .floatSum: preconditionFailure("floats are summed in lanes")
     case .moments: Moments()
     case .comoments: Comoments()
-    case .extreme(let isGreatest): Extreme(isGreatest: isGreatest)
+    case .extreme(let isGreatest): Folder(isGreatest ? .greatest : .least, range: bounds?.state)
     case .pick(let rule): Picker(rule, types: inputs.map { payloadTypes[$0] })
     case .holistic(let function): Collector(function, type: payloadTypes[inputs[0]])
     }

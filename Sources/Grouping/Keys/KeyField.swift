@@ -49,11 +49,14 @@ struct KeyField {
       return vector.codes
     case .ranged(let origin, let step):
       let digits = Buffer<UInt32>(uninitialized: vector.count)
-      let steps = step == 1 ? vector.integers : Self.steps(in: vector.integers, from: origin, step: step)
+      let divisor = ExactDivisor(UInt64(step))
+      let steps = SheafSteps(
+        least: origin &+ step, twos: Int32(divisor.shift),
+        inverse: UInt32(truncatingIfNeeded: divisor.inverse),
+        radix: UInt32(radix!))
       let isInRange = sheaf_key_digits(
-        usesAVX2, steps.start, vector.validity?.start, vector.count, step == 1 ? origin : 0, UInt32(radix!),
-        digits.start)
-      withExtendedLifetime((steps, vector)) {}
+        usesAVX2, vector.integers.start, vector.validity?.start, vector.count, steps, digits.start)
+      withExtendedLifetime(vector) {}
       guard isInRange else { throw Self.outOfRange }
       return digits
     case .word, .string:
@@ -91,14 +94,4 @@ struct KeyField {
 
   static let outOfRange = SheafError.data(
     "the store is damaged: its values disagree with its statistics; run `sheaf verify` on it")
-
-  /// Divides exactly, by multiplying with the inverse of the step's odd part modulo 2^64.
-  private static func steps(in values: Buffer<Int64>, from origin: Int64, step: Int64) -> Buffer<Int64> {
-    let twos = UInt64(step.trailingZeroBitCount)
-    let odd = UInt64(step) >> twos
-    // Each round of Newton's method doubles the correct bits, from three.
-    let inverse = (0..<5).reduce(odd) { inverse, _ in inverse &* (2 &- odd &* inverse) }
-    let least = origin &+ step
-    return values.mapped { Int64(bitPattern: (UInt64(bitPattern: $0 &- least) &>> twos) &* inverse &+ 1) }
-  }
 }

@@ -42,18 +42,25 @@ struct KeyLayout {
   var wordCount: Int { digitWordCount + fields.count(where: \.hasWord) }
   var stringCount: Int { fields.count(where: \.hasString) }
 
+  var holdsWords: Bool { slotCount == nil && stringCount == 0 }
+
   /// How many of the slots can occur: null's digit is kept free even where there are no nulls.
   var possibleSlotCount: Int { fields.reduce(1) { $0 * max(1, $1.radix! - ($1.hasNulls ? 0 : 1)) } }
 
   func pack(_ keys: Batch) throws -> PackedKeys {
     if slotCount != nil { return .slots(try slots(of: keys)) }
-    var words = (0..<digitWordCount).map { _ in Buffer<Int64>(repeating: 0, count: keys.rowCount) }
+    if isOneString { return .bytes(try keys.columns[0].strings()) }
+    var words = (0..<digitWordCount).map { _ in Buffer<Int64>(uninitialized: keys.rowCount) }
     var strings: [Vector] = []
     for (index, field) in fields.enumerated() {
       let vector = keys.columns[index]
       if let place = digitPlaces[index] {
         let (digits, word, shift) = (try field.digits(of: vector), words[place.word], Int64(place.shift))
-        for row in 0..<keys.rowCount { word[row] |= Int64(digits[row]) &<< shift }
+        if shift == 0 {
+          for row in 0..<keys.rowCount { word[row] = Int64(digits[row]) }
+        } else {
+          for row in 0..<keys.rowCount { word[row] |= Int64(digits[row]) &<< shift }
+        }
       }
       if field.hasWord { words.append(field.words(of: vector)) }
       if field.hasString { strings.append(vector) }
@@ -67,11 +74,16 @@ struct KeyLayout {
       return unpack(slots: slots)
     case .words(let words):
       return unpack(words: words, strings: [])
+    case .bytes(let bytes) where isOneString:
+      return [Vector(fields[0].type, .strings(bytes))]
     case .bytes(let bytes):
       let (words, strings) = KeyBytes.split(bytes, wordCount: wordCount, stringCount: stringCount)
       return unpack(words: words, strings: strings)
     }
   }
+
+  /// Such keys are their own bytes.
+  private var isOneString: Bool { fields.count == 1 && fields[0].hasString && !fields[0].hasNulls }
 
   private static func bits(forRadix radix: Int) -> Int { max(1, UInt64(radix - 1).bitLength) }
 

@@ -2,7 +2,7 @@ import Columns
 import Primitives
 
 extension PackedKeys {
-  /// Tables take a hash's high bits and partitions its low bits, so the two do not clash.
+  /// Wide enough that distinct keys can be told apart by their hashes.
   var hashes: Buffer<UInt64> {
     let hash = SeededHash.shared
     switch self {

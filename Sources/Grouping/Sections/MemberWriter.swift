@@ -7,6 +7,8 @@ import Spilling
 ///
 /// Sections go on the tape in their final order, so that it will be read from front to back.
 struct MemberWriter {
+  private static let fewestRowsPerHead = 4
+
   let sectioning: Sectioning
   let tape: Tape
   let tapeNumber: Int
@@ -22,7 +24,8 @@ struct MemberWriter {
       return try rearrange(batch, groups: groups, groupCount: firstRows.rowCount, kept: kept)
     }
     let byGroup = CountingOrder(of: groups, bucketCount: firstRows.rowCount)
-    try tape.append(rows.payload(of: batch).selecting(request.members).scattered(to: byGroup.places))
+    try tape.append(
+      narrowing: rows.payload(of: batch).selecting(request.members).scattered(to: byGroup.places))
     let sizes = Buffer(count: firstRows.rowCount) { Int64(byGroup.range(of: $0).count) }
     return completing(headers.ranking(firstMembers: firstRows, orderColumns: []), sizes: sizes)
   }
@@ -52,11 +55,15 @@ struct MemberWriter {
 
   /// Sorts, shortens, drops and orders the sections.
   private func rearrange(_ batch: Batch, groups: Rows, groupCount: Int, kept: Rows?) throws -> Batch {
-    let (payload, head) = (rows.payload(of: batch), request.head ?? .max)
+    let (head, sizes) = (request.head ?? .max, Rows(repeating: 0, count: groupCount))
+    sizes.tally(groups)
+    var (batch, groups) = (batch, groups)
+    if let contenders = contenders(in: batch, groups: groups, groupCount: groupCount) {
+      (batch, groups) = (batch.gathered(contenders), groups.gathered(contenders))
+    }
+    let (payload, byGroup) = (rows.payload(of: batch), CountingOrder(of: groups, bucketCount: groupCount))
     var sorter = try RowSorter(payload, keys: request.sort)
-    let contenders = sorter.contenders(for: max(1, head), inGroups: groups, groupCount: groupCount)
-    let byGroup = CountingOrder(of: contenders.map(groups.gathered) ?? groups, bucketCount: groupCount)
-    let members = contenders?.scattered(to: byGroup.places) ?? byGroup.places.inverted
+    let members = byGroup.places.inverted
     var kept = kept ?? Rows(0..<groupCount)
     for group in kept where !request.sort.isEmpty {
       let range = byGroup.range(of: Int(group))
@@ -70,10 +77,20 @@ struct MemberWriter {
       (ranking, kept) = (ranking.gathered(order), kept.gathered(order))
     }
     let runs = kept.mapped { Run(source: 0, rows: byGroup.range(of: Int($0)).prefix(head)) }
-    try tape.append(payload.selecting(request.members).gathered(runs.copied(from: members)))
-    let sizes = Buffer<Int64>(repeating: 0, count: groupCount)
-    for group in groups.elements { sizes[Int(group)] &+= 1 }
-    return completing(ranking, sizes: sizes.gathered(kept))
+    try tape.append(narrowing: payload.selecting(request.members).gathered(runs.copied(from: members)))
+    return completing(ranking, sizes: sizes.gathered(kept).mapped { Int64($0) })
+  }
+
+  /// The rows that can be within the head of their sections, or `nil` if finding them does not pay.
+  private func contenders(in batch: Batch, groups: Rows, groupCount: Int) -> Rows? {
+    guard let key = request.sort.first, let placeCount = request.head.map({ max(1, $0) }),
+      case let payload = rows.payload(of: batch),
+      Leaderboard.suits(payload.columns[key.column].type, placeCount: placeCount),
+      groups.count > Self.fewestRowsPerHead * placeCount * groupCount
+    else { return nil }
+    let board = Leaderboard(by: key, placeCount: placeCount, groupCount: groupCount)
+    board.add(payload, groups: groups)
+    return board.contenders(in: payload, groups: groups)
   }
 
   /// The header of a partition's only section, which starts with the first row of the batch.
@@ -83,6 +100,8 @@ struct MemberWriter {
   }
 
   private func completing(_ ranking: Batch, sizes: Buffer<Int64>) -> Batch {
+    let sizes =
+      sectioning.sizeOfSlot.map { all in rows.words(of: ranking)[0].mapped { Int64(all[Int($0)]) } } ?? sizes
     let head = Int64(request.head ?? .max)
     var address = Int64(tapeNumber) << SectionHeaders.tapeRowBits
     let addresses = sizes.mapped { size in

@@ -9,7 +9,7 @@ struct SectionAssembler {
   private let memberTypes: [DataType]
   private let head: Int
   private let pieceRows: Int
-  /// One for each column, with a source for each tape, if every tape is one batch in memory.
+  /// One for each column, with a source for each tape, if every tape is one block in memory.
   private let copiers: [RunCopier]?
 
   init(headers: SectionHeaders, tapes: [Tape], memberTypes: [DataType], head: Int?, workspace: Workspace)
@@ -20,12 +20,12 @@ struct SectionAssembler {
     self.memberTypes = memberTypes
     self.head = head ?? .max
     pieceRows = tapes.reduce(into: Extent()) { $0.add($1.extent) }.rows(filling: workspace.pieceBytes)
-    let batches = tapes.compactMap(\.soleBatch)
+    let blocks = tapes.compactMap(\.soleColumns)
     copiers =
-      batches.count < tapes.count
+      blocks.count < tapes.count
       ? nil
       : try memberTypes.enumerated().map { column, type in
-        try RunCopier(type, sources: batches.map { $0.columns[column] })
+        try RunCopier(type, sources: blocks.map { $0[column] })
       }
   }
 
@@ -82,7 +82,7 @@ struct SectionAssembler {
         source: Int(addresses[section] >> SectionHeaders.tapeRowBits),
         rows: start..<start + offsets[section + 1] - offsets[section])
     }
-    guard let copiers, runs.count > 1 else { return try read(runs) }
+    guard let copiers else { return try read(runs) }
     return Batch(copiers.map { $0.copy(runs) }, rowCount: offsets[addresses.count])
   }
 

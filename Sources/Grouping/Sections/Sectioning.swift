@@ -12,10 +12,15 @@ package struct Sectioning {
   let request: SectionRequest
   let partitioning: Partitioning
   let headers: SectionHeaders
+  /// Set if partitions lack rows that are sure to be cut off.
+  let sizeOfSlot: Rows?
   private let tapes = Locked<[Tape]>([])
   private let groupCount = Locked(0)
 
-  package init(_ grouper: Grouper, request: SectionRequest) {
+  package init(_ grouper: Grouper, request: SectionRequest) throws {
+    let filter = try HeadFilter(grouper, request: request)
+    let grouper = filter?.contenders ?? grouper
+    sizeOfSlot = filter?.sizes
     self.grouper = grouper
     self.request = request
     partitioning = Partitioning(grouper, use: request.sort.isEmpty ? .listing : .comparing)

@@ -28,27 +28,19 @@ struct ChunkedAggregation {
 
   init(_ grouper: Grouper) { self.grouper = grouper }
 
-  /// All groups, or `nil` as soon as they prove too many for a hash table in the cache.
+  /// All groups, or `nil` as soon as they prove too many for a hash table in the cache, or too alike for a sieve.
   func run() throws -> Batch? {
-    let (chunks, total) = (chunks, Groups(grouper))
-    // No other chunk is merged before the first is done, so the first can go straight into the total.
-    let partials = Pieces<Partial?>(count: chunks.count) { index in
-      let groups = index == 0 ? total : Groups(grouper)
-      try add(chunks[index], to: groups)
-      return index == 0 ? nil : try groups.export(mayBeBySlot: true)
-    }
-    do {
-      try grouper.workspace.workers.run(partials) { partial in
-        guard let partial else { return }
-        let states = try total.assignStates(to: partial.keys)
-        try total.states.merge(partial.states, into: partial.slots ?? states)
-      }
-    } catch is TooManyGroups {
+    guard let sieves = QuantileSieve.all(for: grouper), let all = try merge(feeding: sieves) else {
       return nil
     }
-    let all = try total.export(mayBeBySlot: false)
+    var quantiles: [Measure: Vector] = [:]
+    for sieve in sieves {
+      guard let results = try sieve.results() else { return nil }
+      quantiles.merge(results) { first, _ in first }
+    }
     let states = try grouper.aggregation.completing(all.states) { measure in
-      try DistinctCounts(measure, grouper: grouper).counts(for: all.keys)
+      try (quantiles[measure] ?? DistinctCounts(measure, grouper: grouper).counts())
+        .gathered(grouper.layout.slots(of: all.keys))
     }
     // A section's key prints the same whichever zero came first.
     let keys = all.keys.columns.map { key in
@@ -72,28 +64,64 @@ struct ChunkedAggregation {
     return (0..<count).map { ($0 * segmentCount / count)..<(($0 + 1) * segmentCount / count) }
   }
 
-  private func add(_ segments: Range<Int>, to groups: Groups) throws {
-    let input = grouper.input
-    for segment in segments {
-      try grouper.workspace.workers.checkCancellation()
-      try input.read(segment, grouper.thresholds.batchRows) { batch in
-        try groups.states.add(input.payload(of: batch), to: groups.assignStates(to: input.keys(of: batch)))
+  private func merge(feeding sieves: [QuantileSieve]) throws -> Partial? {
+    let used = grouper.aggregation.measures.filter { $0.holisticFunction != .distinctCount }.flatMap(
+      \.columns)
+    let input =
+      grouper.aggregation.isMergeable
+      ? grouper.input : grouper.input.selecting(payload: Array(0..<(used.max() ?? -1) + 1))
+    let (chunks, total, areAllKeysKnown) = (chunks, Groups(grouper, tracksKeys: true), Locked(false))
+    // No other chunk is merged before the first is done, so the first can go straight into the total.
+    let partials = Pieces<Partial?>(count: chunks.count) { index in
+      let groups = index == 0 ? total : Groups(grouper, tracksKeys: !areAllKeysKnown.withLock { $0 })
+      for segment in chunks[index] {
+        try grouper.workspace.workers.checkCancellation()
+        try input.read(segment, grouper.thresholds.batchRows) { batch in
+          let (payload, states) = (
+            input.payload(of: batch), try groups.assignStates(to: input.keys(of: batch))
+          )
+          try groups.states.add(payload, to: states)
+          for sieve in sieves { sieve.count(payload, slots: states) }
+        }
+        if index == 0, total.hasAllKeys { areAllKeysKnown.withLock { $0 = true } }
       }
+      return index == 0 ? nil : try groups.export(mayBeBySlot: true)
     }
+    do {
+      try grouper.workspace.workers.run(partials) { partial in
+        guard let partial else { return }
+        let states = try total.assignStates(to: partial.keys)
+        try total.states.merge(partial.states, into: partial.slots ?? states)
+      }
+    } catch is TooManyGroups {
+      return nil
+    }
+    return try total.export(mayBeBySlot: false)
   }
 
   /// Groups so far, with their keys and states in first-seen order.
   private final class Groups {
     let states: GroupStates
     private let grouper: Grouper
+    private let tracksKeys: Bool
     private let table: any KeyTable
     private var seen: [(keys: Batch, states: Rows)] = []
     private var seenExtent = Extent()
 
-    init(_ grouper: Grouper) {
-      self.grouper = grouper
-      table = grouper.layout.makeTable(expectedCount: 0)
-      states = GroupStates(grouper.aggregation, measures: grouper.aggregation.mergeable)
+    /// Slots need not be tracked once earlier rows are known to have had them all.
+    init(_ grouper: Grouper, tracksKeys: Bool) {
+      let (layout, plan) = (grouper.layout, grouper.aggregation)
+      (self.grouper, self.tracksKeys) = (grouper, tracksKeys)
+      table =
+        tracksKeys
+        ? layout.makeTable(expectedCount: 0) : SlotTable(slotCount: layout.slotCount!, possibleCount: 0)
+      let mostStates = layout.slotCount ?? grouper.thresholds.mostHashedGroups
+      states = GroupStates(plan, measures: plan.mergeable, rowsPerPass: fewestRowsPerGroup * mostStates)
+      states.grow(to: table.stateCount)
+    }
+
+    var hasAllKeys: Bool {
+      grouper.layout.slotCount != nil && seenExtent.rowCount == grouper.layout.possibleSlotCount
     }
 
     func assignStates(to keys: Batch) throws -> Rows {
@@ -114,7 +142,7 @@ struct ChunkedAggregation {
 
     /// Where most slots are taken, walking them all beats jumping between them.
     func export(mayBeBySlot: Bool) throws -> Partial {
-      let isBySlot = mayBeBySlot && grouper.layout.slotCount ?? .max <= 2 * seenExtent.rowCount
+      let isBySlot = !tracksKeys || mayBeBySlot && grouper.layout.slotCount ?? .max <= 2 * seenExtent.rowCount
       let exported = isBySlot ? Rows(0..<table.stateCount) : Rows(joining: seen.map(\.states))
       return Partial(
         keys: try Batch(grouper.input.keyTypes, joining: seen.map(\.keys)),

@@ -24,16 +24,13 @@ struct PartitionedRows {
     types = keyTypes + payloadTypes
   }
 
-  /// A segment's rows, each at its place.
-  func columns(keys: PackedKeys, payload: Batch, segment: Int, places: Rows) -> [NarrowVector] {
-    let tags = NarrowVector(countingFrom: RowTag.first(inSegment: segment), scatteredTo: places)
-    let keyColumns =
-      switch keys {
-      case .slots(let slots): [NarrowVector(slots, below: layout.slotCount!, scatteredTo: places)]
-      case .words(let words): words.map { NarrowVector(Vector($0), scatteredTo: places) }
-      case .bytes(let bytes): [NarrowVector(Vector(.binary, .strings(bytes)), scatteredTo: places)]
-      }
-    return [tags] + keyColumns + payload.columns.map { NarrowVector($0, scatteredTo: places) }
+  /// The columns of a segment's keys, each row at its place.
+  func columns(of keys: PackedKeys, scatteredTo places: Rows) -> [NarrowVector] {
+    switch keys {
+    case .slots(let slots): [NarrowVector(slots, below: layout.slotCount!, scatteredTo: places)]
+    case .words(let words): words.map { NarrowVector(Vector($0), scatteredTo: places) }
+    case .bytes(let bytes): [NarrowVector(Vector(.binary, .strings(bytes)), scatteredTo: places)]
+    }
   }
 
   func keyColumns(of batch: Batch) -> Batch { batch.selecting(keyTypes.indices) }
@@ -44,8 +41,10 @@ struct PartitionedRows {
       return .slots(batch.columns[1].integers.mapped { UInt32(truncatingIfNeeded: $0) })
     }
     if case .strings(let bytes) = batch.columns[1].values { return .bytes(bytes) }
-    return .words(batch.columns[1..<keyTypes.count].map(\.integers))
+    return .words(words(of: batch))
   }
+
+  func words(of batch: Batch) -> [Buffer<Int64>] { batch.columns[1..<keyTypes.count].map(\.integers) }
 
   func unpackedKeys(of batch: Batch) -> [Vector] { layout.unpack(packedKeys(of: batch)) }
 }

@@ -1,4 +1,3 @@
-import CKernels
 import Columns
 import Primitives
 import Spilling
@@ -17,12 +16,17 @@ struct Partition {
 struct Partitioning {
   /// What is done with a group's rows.
   enum Use {
+    /// Only their key is wanted, and not where it was first seen.
+    case naming
     /// They are added up as they pass.
     case adding
     /// They are put side by side.
     case listing
     /// They are sorted, or a holistic aggregate is computed from them.
     case comparing
+
+    /// Whether they need not be at hand all at once.
+    var letsRowsPass: Bool { self == .naming || self == .adding }
   }
 
   /// Beyond this, a segment holds too few rows of each partition to copy them quickly.
@@ -44,7 +48,7 @@ struct Partitioning {
     let slotCount = grouper.layout.slotCount ?? .max
     // Keys of strings take several times the room in the cache.
     let partitionRows = grouper.thresholds.partitionRows.dividedRoundingUp(
-      by: grouper.layout.stringCount > 0 ? 4 : 1)
+      by: grouper.layout.stringCount > 0 ? 8 : 1)
     let wanted = grouper.input.rowCount.dividedRoundingUp(by: partitionRows)
     // With a partition for each key, the first step already lists each section's members.
     let isOnePerKey = self.use == .listing && slotCount <= min(Self.mostPartitions, 8 * wanted)
@@ -87,27 +91,36 @@ struct Partitioning {
     let batch = try Batch(input.types, joining: parts)
     guard batch.rowCount > 0 else { return BucketedBatch([], offsets: Rows(0..<0)) }
     let keys = try grouper.layout.pack(input.keys(of: batch))
-    let order = CountingOrder(of: partitions(of: keys), bucketCount: partitionCount)
-    let columns = rows.columns(
-      keys: keys, payload: input.payload(of: batch), segment: segment, places: order.places)
-    return BucketedBatch(columns, offsets: order.offsets)
+    let partitions = partitions(of: keys)
+    let order = CountingOrder(of: partitions, bucketCount: partitionCount)
+    let first = RowTag.first(inSegment: segment)
+    let heading: [NarrowVector]
+    if isOnePerKey, use == .listing {
+      // All rows of a partition have its slot, and only the first one's tag counts.
+      heading = [
+        NarrowVector(order.firstRows(of: partitions), plus: first, filling: order),
+        NarrowVector(Rows(0..<partitionCount), plus: 0, filling: order),
+      ]
+    } else {
+      let tags =
+        use == .naming
+        ? NarrowVector(repeating: first, count: batch.rowCount)
+        : NarrowVector(countingFrom: first, scatteredTo: order.places)
+      heading = [tags] + rows.columns(of: keys, scatteredTo: order.places)
+    }
+    let payload = input.payload(of: batch).columns.map { NarrowVector($0, scatteredTo: order.places) }
+    return BucketedBatch(heading + payload, offsets: order.offsets)
   }
 
   private func partitions(of keys: PackedKeys) -> Buffer<UInt32> {
-    let (mask, bits, hash) = (UInt32(partitionCount - 1), UInt32(partitionBits), SeededHash.shared)
+    let (mask, bits) = (UInt32(partitionCount - 1), UInt32(partitionBits))
     switch keys {
     case .slots(let slots):
       // Within a partition, a slot's high bits decide its low ones, so they alone can index an array.
       // Mixing them in spreads keys that are all multiples of the partition count.
       return isOnePerKey ? slots : slots.mapped { ($0 ^ ($0 &>> bits) ^ ($0 &>> (2 &* bits))) & mask }
     case .words(let words):
-      // The high bits of a sum of random multiples: too weak for a table, but even enough for partitions.
-      let sums = Buffer<UInt64>(repeating: 0, count: words[0].count)
-      for (place, word) in words.enumerated() {
-        let factor = hash(UInt64(place)) | 1
-        for row in 0..<sums.count { sums[row] &+= sheaf_scalar(UInt64(bitPattern: word[row]) &* factor) }
-      }
-      return sums.mapped { UInt32(truncatingIfNeeded: ($0 &>> 32) &>> (32 &- UInt64(bits))) }
+      return WordHash.forPartitions(words, bits: partitionBits)
     case .bytes:
       return keys.hashes.mapped { UInt32(truncatingIfNeeded: $0) & mask }
     }
@@ -118,7 +131,7 @@ struct Partitioning {
     _ exchange: Exchange, depth: Int, giants: inout [Exchange.Bucket], others: inout [Exchange.Bucket]
   ) throws {
     let evenRows = Self.hotShare * grouper.thresholds.partitionRows
-    let hotRows = use == .adding ? .max : max(evenRows, grouper.input.rowCount / Self.hotShare)
+    let hotRows = use.letsRowsPass ? .max : max(evenRows, grouper.input.rowCount / Self.hotShare)
     for bucket in exchange.buckets where bucket.rowCount > 0 {
       if bucket.byteCount <= workspace.workingBytes, bucket.rowCount <= hotRows {
         others.append(bucket)

@@ -5,29 +5,23 @@ import Primitives
 extension Grouper {
   /// Runs of this length on average pay for the pass that finds them.
   private static let shortestMeanRun = 6
-  private static let sampleRows = 1024
-
-  private struct Sampled: Error {
-    let keys: Batch
-  }
 
   /// A grouper with the same answer, if the start, the middle and the end of the rows all show runs.
   var collapsingRuns: Grouper? {
-    let segmentCount = input.segmentRowCounts.count
-    guard aggregation.isMergeable, !aggregation.takesStates, input.keyCount > 0, segmentCount > 0,
+    guard aggregation.isMergeable, !aggregation.takesStates, input.keyCount > 0, input.rowCount > 0,
       // The sample may mislead, and then every row has a state of its own.
       aggregation.stateBytes * input.segmentRowCounts.max()! <= workspace.limitBytes / 16,
-      Set([0, segmentCount / 2, segmentCount - 1]).allSatisfy(hasRuns)
+      input.selecting(payload: []).samples.allSatisfy(Self.hasRuns)
     else { return nil }
     let stateTypes = aggregation.stateTypes
     let runs = GroupingInput(
       types: input.keyTypes + stateTypes,
       profiles: input.profiles[..<input.keyCount] + stateTypes.map { _ in .unknown },
       keyCount: input.keyCount, segmentRowCounts: input.segmentRowCounts
-    ) { segment, _, body in
+    ) { segment, columns, _, body in
       var parts: [Batch] = []
       try input.read(segment, thresholds.batchRows) { parts.append(try collapse($0)) }
-      if !parts.isEmpty { try body(Batch(input.keyTypes + stateTypes, joining: parts)) }
+      if !parts.isEmpty { try body(Batch(input.keyTypes + stateTypes, joining: parts).selecting(columns)) }
     }
     var merging = aggregation
     merging.takesStates = true
@@ -35,14 +29,8 @@ extension Grouper {
       input: runs, layout: layout, aggregation: merging, thresholds: thresholds, workspace: workspace)
   }
 
-  /// Any other error will come again, in its turn, when all rows are read.
-  private func hasRuns(inSegment segment: Int) -> Bool {
-    do {
-      try input.read(segment, Self.sampleRows) { throw Sampled(keys: input.keys(of: $0)) }
-    } catch let sample as Sampled {
-      return sample.keys.runStarts.validCount * Self.shortestMeanRun <= sample.keys.rowCount
-    } catch {}
-    return false
+  private static func hasRuns(_ keys: Batch?) -> Bool {
+    keys.map { $0.runStarts.validCount * shortestMeanRun <= $0.rowCount } ?? false
   }
 
   private func collapse(_ batch: Batch) throws -> Batch {
@@ -53,7 +41,7 @@ extension Grouper {
       let end = run + 1 < starts.count ? Int(starts[run + 1]) : batch.rowCount
       (runs.start + Int(starts[run])).initialize(repeating: UInt32(run), count: end - Int(starts[run]))
     }
-    let states = GroupStates(aggregation)
+    let states = GroupStates(aggregation, rowsPerPass: batch.rowCount)
     states.grow(to: starts.count)
     try states.add(input.payload(of: batch), to: runs)
     return Batch(

@@ -22,7 +22,7 @@ final class PartitionSlotTable: KeyTable {
     let (assigned, firstRows) = (Rows(uninitialized: slots.count), Rows(uninitialized: slots.count))
     var count = before
     for rows in slots.indices.split(every: Self.stepRows) {
-      let isUnknown = Buffer<UInt8>(count: rows.count) { place in
+      let isUnknown = Buffer<UInt8>(unrolling: rows.count) { place in
         let state = states[Int(slots[rows.lowerBound &+ place] &>> shift)]
         assigned[rows.lowerBound &+ place] = state
         return UInt8(truncatingIfNeeded: state &>> 31)

@@ -2,6 +2,9 @@ import Primitives
 
 /// No table at all: a key's slot is its state. Only first sightings are tracked.
 final class SlotTable: KeyTable {
+  /// Keys that one step finds are known to the next.
+  private static let stepRows = 4096
+
   let stateCount: Int
   private let isUnseen: Buffer<UInt8>
   private let noRows = Rows(0..<0)
@@ -17,17 +20,26 @@ final class SlotTable: KeyTable {
   func assignStates(to keys: PackedKeys) -> StateAssignment {
     guard case .slots(let slots) = keys else { preconditionFailure("a slot table needs slots") }
     guard unseenCount > 0 else { return StateAssignment(states: slots, firstRows: noRows) }
-    let isUnseen = isUnseen
-    // A pass that only reads is twice as fast, and leaves few rows once most keys have been seen.
-    let candidates = isUnseen.gathered(slots).flaggedRows
+    let (isUnseen, firstRows) = (isUnseen, Rows(uninitialized: slots.count))
     var foundCount = 0
-    for row in candidates.elements {
-      candidates[foundCount] = row
-      foundCount &+= Int(isUnseen[Int(slots[Int(row)])])
-      isUnseen[Int(slots[Int(row)])] = 0
+    for rows in slots.indices.split(every: Self.stepRows) where foundCount < unseenCount {
+      let step = slots.slice(rows)
+      // A pass that only reads is twice as fast, and leaves few rows once most keys have been seen.
+      for place in (step.areAllEqual ? Rows(0..<1) : isUnseen.gathered(step).flaggedRows) {
+        let flag = isUnseen.start + Int(step[Int(place)])
+        firstRows.start[foundCount] = UInt32(truncatingIfNeeded: rows.lowerBound) &+ place
+        foundCount &+= Int(flag.pointee)
+        flag.pointee = 0
+      }
     }
-    let firstRows = candidates.slice(0..<foundCount)
-    unseenCount -= firstRows.count
-    return StateAssignment(states: slots, firstRows: firstRows)
+    unseenCount -= foundCount
+    return StateAssignment(states: slots, firstRows: firstRows.slice(0..<foundCount))
+  }
+}
+
+extension Rows {
+  fileprivate var areAllEqual: Bool {
+    let slot = self[0]
+    return slot == last && elements.reduce(0) { $0 | ($1 ^ slot) } == 0
   }
 }

@@ -6,6 +6,8 @@ final class WordTable: KeyTable {
   /// What the first pass over this many rows has fetched is still in the L1 cache for the second.
   private static let stepRows = 256
 
+  private static let roomySlotCount = 1 << 16
+
   private let wordCount: Int
   /// Each state's key, word after word.
   private var keys: GrowingBuffer<Int64>
@@ -24,12 +26,12 @@ final class WordTable: KeyTable {
 
   func assignStates(to packed: PackedKeys) -> StateAssignment {
     guard case .words(let words) = packed else { preconditionFailure("a word table needs words") }
-    let (before, hashes) = (stateCount, packed.hashes)
+    let (before, hashes) = (stateCount, WordHash.forTables(words))
     let states = Rows(uninitialized: hashes.count)
     let firstRows = Rows(uninitialized: hashes.count)
     let columns = Buffer(words.map { UnsafePointer($0.start) })
     for rows in hashes.indices.split(every: Self.stepRows) {
-      if 2 * (stateCount + rows.count) > slots.count { grow() }
+      if isCrowded(by: rows.count) { grow() }
       keys.reserve(rows.count * wordCount)
       let found = (states: states.start, firstRows: firstRows.start + (stateCount - before))
       // Constant widths let the compiler unroll the common cases.
@@ -44,28 +46,35 @@ final class WordTable: KeyTable {
     return StateAssignment(states: states, firstRows: firstRows.slice(0..<stateCount - before))
   }
 
-  private var homeShift: UInt64 { UInt64(64 - slots.count.trailingZeroBitCount) }
+  /// A key that is not at home costs several times as much, so a small table is kept nearly empty.
+  private func isCrowded(by rowCount: Int) -> Bool {
+    2 * (stateCount + rowCount) > slots.count
+      || (slots.count < Self.roomySlotCount && 16 * stateCount > slots.count)
+  }
+
+  private var homeShift: UInt32 { UInt32(32 - slots.count.trailingZeroBitCount) }
 
   @inline(__always)
   private func assign(
-    _ rows: Range<Int>, of columns: Buffer<UnsafePointer<Int64>>, width: Int, hashes: Buffer<UInt64>,
+    _ rows: Range<Int>, of columns: Buffer<UnsafePointer<Int64>>, width: Int, hashes: Buffer<UInt32>,
     found: (states: UnsafeMutablePointer<UInt32>, firstRows: UnsafeMutablePointer<UInt32>)
   ) {
     let (slots, keys, mask, shift) = (slots.start, keys.start, slots.count - 1, homeShift)
     var (count, nextFirstRow) = (stateCount, found.firstRows)
     // Most keys are at home. Finding those without a branch lets their cache misses overlap.
     let (isElsewhere, elsewhere, firstColumn) = (isElsewhere.start, elsewhere.start, columns[0])
-    for row in rows {
-      let state = Int(max(1, slots[Int(truncatingIfNeeded: hashes[row] &>> shift)]) &- 1)
+    rows.forEachUnrolled { row in
+      let state = Int(max(1, slots[Int(hashes[row] &>> shift)]) &- 1)
       // A free slot leads to the first key, which cannot be this one: its home is taken.
       var difference = keys[state &* width] ^ firstColumn[row]
       for word in 1..<width { difference |= keys[state &* width &+ word] ^ columns[word][row] }
       found.states[row] = UInt32(truncatingIfNeeded: state)
-      isElsewhere[row &- rows.lowerBound] = difference == 0 && count > 0 ? 0 : 1
+      isElsewhere[row &- rows.lowerBound] = difference == 0 ? 0 : 1
     }
+    if count == 0 { isElsewhere.initialize(repeating: 1, count: rows.count) }
     for index in 0..<sheaf_select_flagged(isAVX2, isElsewhere, rows.count, elsewhere) {
       let row = rows.lowerBound &+ Int(elsewhere[index])
-      var place = Int(truncatingIfNeeded: hashes[row] &>> shift)
+      var place = Int(hashes[row] &>> shift)
       while true {
         let taken = Int(slots[place])
         if taken == 0 {
@@ -88,10 +97,11 @@ final class WordTable: KeyTable {
 
   private func grow() {
     slots = Buffer(repeating: 0, count: 4 * slots.count)
-    let (slots, keys, shift, width, hash) = (slots, keys.start, homeShift, wordCount, SeededHash.shared)
+    let (slots, keys, shift, width) = (slots, keys.start, homeShift, wordCount)
+    let hashes = WordHash.forTables(
+      (0..<width).map { word in Buffer(count: stateCount) { keys[$0 &* width &+ word] } })
     for state in 0..<stateCount {
-      let key = UnsafeBufferPointer(start: keys + state * width, count: width)
-      var place = Int(truncatingIfNeeded: key.reduce(0) { hash(UInt64(bitPattern: $1), after: $0) } &>> shift)
+      var place = Int(hashes[state] &>> shift)
       while slots[place] != 0 { place = (place &+ 1) & (slots.count &- 1) }
       slots[place] = UInt32(state + 1)
     }

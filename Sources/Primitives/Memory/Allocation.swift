@@ -22,7 +22,8 @@ package final class Allocation: @unchecked Sendable {
   package init(byteCount wanted: Int) {
     byteCount = (wanted + Self.slackBytes).roundedUp(toMultipleOf: 64)
     let isShared = byteCount >= Self.smallestSharedBlockBytes
-    heap = isShared ? Self.sharedHeap : Self.workerHeaps[Int(sheaf_worker_number()) % 64]
+    // Worker 1 is the thread that starts the others, and is number 0 between runs.
+    heap = isShared ? Self.sharedHeap : Self.workerHeaps[Int(max(1, sheaf_worker_number())) % 64]
     start =
       byteCount < Self.smallestHeapBlockBytes
       ? malloc(wanted + Self.slackBytes) : heap.allocate(byteCount: byteCount)

@@ -34,6 +34,14 @@ package struct Buffer<Element: BitwiseCopyable>: @unchecked Sendable {
     for index in 0..<count { start[index] = try element(index) }
   }
 
+  /// The same for elements that are looked up, where the compiler cannot use vectors.
+  @inlinable @inline(__always)
+  package init(unrolling count: Int, element: (Int) -> Element) {
+    self.init(uninitialized: count)
+    let start = start
+    (0..<count).forEachUnrolled { start[$0] = element($0) }
+  }
+
   @inlinable
   package init(_ elements: some Collection<Element>) {
     self.init(uninitialized: elements.count)
@@ -70,7 +78,7 @@ package struct Buffer<Element: BitwiseCopyable>: @unchecked Sendable {
   /// The values at `rows`, in that order.
   @inlinable
   package func gathered(_ rows: Buffer<UInt32>) -> Self {
-    Self(count: rows.count) { self[Int(rows[$0])] }
+    Self(unrolling: rows.count) { self[Int(rows[$0])] }
   }
 
   /// Each value at its place. `places` is a permutation.

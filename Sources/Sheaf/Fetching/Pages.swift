@@ -108,12 +108,21 @@ final class Pages: @unchecked Sendable {
     }
   }
 
-  /// Starts bringing a row into the cache, and the text of one that was asked for a while ago.
-  func prefetch(_ position: Position, textOf earlier: Position) {
-    for column in 0..<propertyCount {
-      let (slot, earlierSlot) = (slot(column, position.segment), slot(column, earlier.segment))
-      if isLoaded[slot].load(ordering: .acquiring) { lanes[slot].prefetch(position.row) }
-      if isLoaded[earlierSlot].load(ordering: .acquiring) { lanes[earlierSlot].prefetchText(earlier.row) }
+  /// Starts bringing three rows into the cache, each a step further on the way from a row to its text.
+  func prefetch(valuesOf last: Position, entriesOf middle: Position, textOf first: Position) {
+    let (lanes, isLoaded, propertyCount) = (lanes, isLoaded, propertyCount)
+    let (lastSlot, middleSlot, firstSlot) = (
+      slot(0, last.segment), slot(0, middle.segment), slot(0, first.segment)
+    )
+    for column in 0..<propertyCount where isLoaded[lastSlot &+ column].load(ordering: .acquiring) {
+      lanes[lastSlot &+ column].prefetch(last.row)
+      guard lanes[lastSlot &+ column].hasFarText else { continue }
+      if isLoaded[middleSlot &+ column].load(ordering: .acquiring) {
+        lanes[middleSlot &+ column].prefetchEntry(middle.row)
+      }
+      if isLoaded[firstSlot &+ column].load(ordering: .acquiring) {
+        lanes[firstSlot &+ column].prefetchText(first.row)
+      }
     }
   }
 

@@ -3,8 +3,8 @@ import Primitives
 
 /// Fetched rows in their sections, whatever their model.
 final class Listing: Sendable {
-  /// A section's members lie far apart, so each is asked for this many reads before it is needed.
-  private static let prefetchDistance = 8
+  /// A section's members lie far apart, so each step towards one is taken this many reads before the next.
+  private static let prefetchDistance = 5
 
   let pages: Pages
   let arrangement: Arrangement
@@ -16,11 +16,11 @@ final class Listing: Sendable {
   }
 
   func fill(modelAt model: UnsafeMutableRawPointer, fromPlace place: Int) {
-    let (members, ahead) = (arrangement.members.start, place &+ Self.prefetchDistance)
-    if ahead < arrangement.members.count, members[ahead] &- members[place] != Self.prefetchDistance {
-      pages.prefetch(members[ahead], textOf: members[place &+ Self.prefetchDistance / 2])
+    let (members, step) = (arrangement.members.start + place, Self.prefetchDistance)
+    if place &+ 3 * step < arrangement.members.count, members[step] &- members[0] != step {
+      pages.prefetch(valuesOf: members[3 * step], entriesOf: members[2 * step], textOf: members[step])
     }
-    pages.fill(modelAt: model, from: members[place])
+    pages.fill(modelAt: model, from: members[0])
   }
 
   func fill(modelsAt start: UnsafeMutableRawPointer, stride: Int, fromPlaces places: Range<Int>) {

@@ -11,6 +11,9 @@ struct Lane {
   /// For coded strings, whose `values` are codes.
   fileprivate var entries: UnsafeMutablePointer<DictionaryEntries>?
 
+  /// Whether it has strings, and too many to stay in the cache.
+  fileprivate(set) var hasFarText = false
+
   @inline(__always) func isNull(_ row: Int) -> Bool { validity?[row] == 0 }
   @inline(__always) func integer(_ row: Int) -> Int64 { values.assumingMemoryBound(to: Int64.self)[row] }
   @inline(__always) func float(_ row: Int) -> Double { values.assumingMemoryBound(to: Double.self)[row] }
@@ -29,8 +32,18 @@ struct Lane {
   }
 
   @inline(__always)
+  func prefetchEntry(_ row: Int) {
+    if let entries {
+      sheaf_prefetch(entries.pointee.offset(of: values.assumingMemoryBound(to: UInt32.self)[row]))
+    }
+  }
+
+  /// Only for strings.
+  @inline(__always)
   func prefetchText(_ row: Int) {
-    if stringBytes != nil || entries != nil { sheaf_prefetch(bytes(row).baseAddress) }
+    let text = bytes(row)
+    sheaf_prefetch(text.baseAddress)
+    sheaf_prefetch(text.baseAddress.unsafelyUnwrapped + text.count)
   }
 
   /// Whether a row holds the same bits as a row of another lane of the same type.
@@ -52,10 +65,11 @@ final class Page: @unchecked Sendable {
     switch vector.values {
     case .integers(let values): lane = Lane(values: values.start)
     case .floats(let values): lane = Lane(values: values.start)
-    case .strings(let strings): lane = Lane(values: strings.offsets.start, stringBytes: strings.bytes.start)
+    case .strings(let strings):
+      lane = Lane(values: strings.offsets.start, stringBytes: strings.bytes.start, hasFarText: true)
     case .codes(let codes, let dictionary):
       let entries = try dictionary.entries(for: codes)
-      lane = Lane(values: codes.start, entries: .allocate(capacity: 1))
+      lane = Lane(values: codes.start, entries: .allocate(capacity: 1), hasFarText: dictionary.blockCount > 1)
       lane.entries?.initialize(to: entries)
     }
     lane.validity = vector.validity.map { UnsafePointer($0.start) }

@@ -25,7 +25,8 @@ struct RandomQuery {
     ("flag", { $0["flag"] == 1 }), ("id >= 100", { $0["id"] >= 100 }), ("id < 0", { _ in false }),
     ("tag is not null", { $0["tag"] != .null }),
     // Statistics cannot rule these out, so whole chunks are read for nothing.
-    ("id % 131 = 5", { Int($0["id"].number) % 131 == 5 }), ("id % 2 = id % 2 + small * small + 1", { _ in false }),
+    ("id % 131 = 5", { Int($0["id"].number) % 131 == 5 }),
+    ("id % 2 = id % 2 + small * small + 1", { _ in false }),
   ]
   private static let orders: [ReferenceAggregate] = [
     .count, ReferenceAggregate("max(small)", of: "small") { $0.max()! },
@@ -36,7 +37,7 @@ struct RandomQuery {
   private let keys: [String]
   private let aggregates: [ReferenceAggregate]
   private let filter: (Row) -> Bool
-  private let sort: [(column: String, direction: Direction)]
+  private var sort: [(column: String, direction: Direction)]
   private let order: [(aggregate: ReferenceAggregate, direction: Direction)]
 
   init(_ kind: Query.Kind, keys: [String], aggregates: [ReferenceAggregate], random: inout SeededRandom) {
@@ -51,7 +52,7 @@ struct RandomQuery {
 
     query = Query(kind)
     query.filter = chosenFilter?.text
-    query.sort = list(sort.map { $0.column + $0.direction.text })
+    query.sort = list(sortTexts)
     query.keys = list(keys)
     query.aggregates = list(aggregates.map(\.text))
     query.selection = kind == .group ? nil : list(Self.members)
@@ -60,6 +61,15 @@ struct RandomQuery {
     query.limit = sometimes([0, 1, 5, 40]).first
     query.offset = sometimes([1, 7]).first ?? 0
     query.head = kind == .sections ? sometimes([0, 1, 3, 30]).first : nil
+  }
+
+  private var sortTexts: [String] { sort.map { $0.column + $0.direction.text } }
+
+  /// Sorts by a column first, and keeps the first members of each section.
+  mutating func keepHead(_ head: Int, by column: String, seed: Int) {
+    var random = SeededRandom(seed: seed)
+    sort.insert((column, Direction(random: &random)), at: 0)
+    (query.sort, query.head) = (sortTexts.joined(separator: ", "), head)
   }
 
   /// For sections, each member's row starts with its section's keys and size.

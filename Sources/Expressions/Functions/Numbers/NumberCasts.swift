@@ -18,7 +18,7 @@ extension Function {
     case (.bool, .int):
       return Function("cast", spread: { $0[0] }, values: { Outcome(values: $0.vectors[0].values) })
     case (.bool, .float), (.int, .float):
-      return Function("cast") { Outcome(values: .floats($0.vectors[0].integers.mapped { Double($0) })) }
+      return Function("cast") { Outcome(values: .floats($0.vectors[0].integers.nearestFloats)) }
     case (_, .float): return decimalToFloat(scale: digits.scale)
     case (.float, .int):
       return Function("cast", failure: tooLarge) { arguments in

@@ -39,7 +39,8 @@ final class Comoments: Accumulator {
   func add(_ inputs: [Vector], to states: Rows) {
     let (xs, ys, kept) = (inputs[0].floats, inputs[1].floats, kept.start)
     for row in 0..<states.count {
-      sheaf_prefetch(kept + Int(states[min(row &+ Self.prefetchRows, states.count &- 1)]))
+      // This reads into the slack behind the states, and a prefetch minds no address.
+      sheaf_prefetch(kept + Int(states.start[row &+ Self.prefetchRows]))
       let (state, x, y) = (kept + Int(states[row]), xs[row], ys[row])
       if _slowPath(state.pointee.count.isMultiple(of: Deviations.rowsPerCentre)) {
         state.pointee.recentre(laterCount: 1, laterX: x, laterY: y)

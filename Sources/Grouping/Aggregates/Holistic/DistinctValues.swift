@@ -12,7 +12,7 @@ extension GroupedValues {
   func modes() throws -> Vector {
     let pairs = try pairs()
     let frequencies = Buffer<UInt32>(repeating: 0, count: pairs.firstRows.count)
-    for pair in pairs.states { frequencies[Int(pair)] &+= 1 }
+    frequencies.tally(pairs.states)
     let (best, rows) = (Rows(repeating: 0, count: stateCount), Rows(repeating: 0, count: stateCount))
     // Pairs stand in first-seen order, so a tie goes to the earliest.
     for (row, frequency) in zip(pairs.firstRows, frequencies) {
@@ -32,6 +32,6 @@ extension GroupedValues {
       let isOneGroup = states.elements.allSatisfy { $0 == states[0] }
       words = isOneGroup ? [values.sortKeys] : [values.sortKeys, states.mapped { Int64($0) }]
     }
-    return WordTable(wordCount: words.count, expectedCount: states.count).assignStates(to: .words(words))
+    return StateAssignment(of: words)
   }
 }

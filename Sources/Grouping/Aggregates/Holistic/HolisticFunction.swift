@@ -8,12 +8,14 @@ enum HolisticFunction: Hashable {
   case quantile(Double)
   case join(separator: [UInt8])
 
+  var quantileShare: Double? { if case .quantile(let share) = self { share } else { nil } }
+
   /// A result for each state.
   func results(of values: GroupedValues) throws -> Vector {
     switch self {
     case .distinctCount: try values.distinctCounts()
     case .mode: try values.modes()
-    case .quantile(let share): values.quantiles(share)
+    case .quantile(let share): try values.quantiles { QuantilePlace(share: share, count: $1) }
     case .join(let separator): try values.joined(by: separator)
     }
   }

@@ -3,21 +3,26 @@ import Columns
 import Primitives
 
 extension GroupedValues {
-  func quantiles(_ share: Double) -> Vector {
+  private static let statesPerTask = 512
+
+  /// `place` takes a state and how many values it has here.
+  func quantiles(using workers: Workers = Workers(count: 1), place: (Int, Int) -> QuantilePlace) throws
+    -> Vector
+  {
     let order = CountingOrder(of: states, bucketCount: stateCount)
-    let keys =
-      if case .floats(let floats) = values.values {
-        order.places.scattering { floats[$0].sortKey }
-      } else {
-        values.integers.scattered(to: order.places)
-      }
+    let keys = values.sortKeys.scattered(to: order.places)
     let hasValues = Validity(count: stateCount) { order.range(of: $0).isEmpty ? 0 : 1 }
-    let results = Buffer<Int64>(count: stateCount) { state in
-      let range = order.range(of: state)
-      guard !range.isEmpty else { return 0 }
-      let (place, keys) = (QuantilePlace(share: share, count: range.count), keys.start + range.lowerBound)
-      let (lower, upper) = selectNeighbours(place.rank, in: keys, count: range.count)
-      return place.sortKey(between: lower, and: upper, of: values.type)
+    let (results, tasks) = (
+      Buffer<Int64>(repeating: 0, count: stateCount), (0..<stateCount).split(every: Self.statesPerTask)
+    )
+    try workers.forEach(tasks.count) { task in
+      for state in tasks[task] where hasValues[state] == 1 {
+        let range = order.range(of: state)
+        let place = place(state, range.count)
+        let (lower, upper) = selectNeighbours(
+          place.rank, in: keys.start + range.lowerBound, count: range.count)
+        results[state] = place.sortKey(between: lower, and: upper, of: values.type)
+      }
     }
     withExtendedLifetime(keys) {}
     return Vector(values.type, sortKeys: results).masked(by: hasValues)
@@ -25,8 +30,8 @@ extension GroupedValues {
 }
 
 /// Where a quantile lies among sorted values: `fraction` of the way from the value at `rank` to the next.
-struct QuantilePlace {
-  let rank: Int
+struct QuantilePlace: BitwiseCopyable {
+  var rank: Int
   let fraction: Double
 
   init(share: Double, count: Int) {

@@ -1,30 +1,15 @@
 import Columns
 import Primitives
 
-final class Counter: Accumulator {
-  private var counts = GrowingBuffer<Int64>()
-
-  func grow(to stateCount: Int) { counts.extend(to: stateCount, with: 0) }
-  func add(_: [Vector], to states: Rows) { counts.fold(states, into: states) { count, _ in count &+= 1 } }
-  func merge(_ exported: [Vector], into states: Rows) {
-    counts.fold(exported[0].integers, into: states) { $0 &+= $1 }
-  }
-  func export(_ states: Rows) -> [Vector] { [Vector(counts.contents.gathered(states))] }
-}
-
 /// Exact sums: 64 bits that wrap, and apart from them, out of the cache's way, how often they did.
 final class IntegerSummer: Accumulator {
   private var sums = GrowingBuffer<Int64>()
   /// Stays empty until a sum wraps.
   private var wraps = GrowingBuffer<Int64>()
-  private let mayWrap: Bool
-
-  init(mayWrap: Bool) { self.mayWrap = mayWrap }
 
   func grow(to stateCount: Int) { sums.extend(to: stateCount, with: 0) }
 
   func add(_ inputs: [Vector], to states: Rows) {
-    guard mayWrap else { return sums.fold(inputs[0].integers, into: states) { $0 &+= $1 } }
     let (values, sums) = (inputs[0].integers, sums.start)
     for row in 0..<states.count {
       let state = Int(states[row])

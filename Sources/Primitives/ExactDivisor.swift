@@ -1,13 +1,11 @@
-import Primitives
-
 /// Divides its own multiples with a shift and a multiplication, several times faster than a division.
-struct ExactDivisor {
-  let shift: Int
+package struct ExactDivisor {
+  package let shift: Int
   /// The inverse, modulo 2^64, of the divisor's odd part.
-  let inverse: UInt64
+  package let inverse: UInt64
   private let largestQuotient: UInt64
 
-  init(_ divisor: UInt64) {
+  package init(_ divisor: UInt64) {
     shift = divisor.trailingZeroBitCount
     let odd = divisor >> shift
     // An odd number is its own inverse in the lowest 3 bits, and each of Newton's steps doubles that.
@@ -22,7 +20,7 @@ struct ExactDivisor {
   }
 
   /// The greatest number that divides the distance from the lowest value to every other.
-  static func commonStep(of values: Buffer<Int64>, within extremes: ClosedRange<Int64>) -> UInt64 {
+  package static func commonStep(of values: Buffer<Int64>, within extremes: ClosedRange<Int64>) -> UInt64 {
     var step = UInt64(bitPattern: extremes.upperBound &- extremes.lowerBound)
     guard step > 1 else { return 1 }
     var divisor = Self(step)

@@ -1,0 +1,51 @@
+import Primitives
+
+/// Sums that share one float: a sum of floats alone, or sums of integers, each in some bits of its own.
+struct Lane {
+  /// A float holds integers of so many bits exactly.
+  private static let exactBits = 53
+
+  /// The places of the measures, from the lowest bits up.
+  private(set) var places: [Int]
+  /// For each, the bits that one row's value takes. Empty for a measure that needs the lane for itself.
+  private var rowBits: [Int]
+
+  /// Puts each measure in the first lane that can still take `rowCount` rows with it.
+  static func packing(_ measures: [Measure], rowCount: Int) -> [Lane] {
+    var lanes: [Lane] = []
+    for (place, measure) in measures.enumerated() where measure.fitsFloatLane {
+      guard let bits = measure.bounds?.row.signedBitCount else {
+        lanes.append(Lane(places: [place], rowBits: []))
+        continue
+      }
+      let widened = lanes.map { Lane(places: $0.places + [place], rowBits: $0.rowBits + [bits]) }
+      if let index = widened.firstIndex(where: { $0.rowBits.count > 1 && $0.mostRows >= rowCount }) {
+        lanes[index] = widened[index]
+      } else {
+        lanes.append(Lane(places: [place], rowBits: [bits]))
+      }
+    }
+    return lanes
+  }
+
+  /// The bits that each sum has beyond those of a row.
+  private var spareBits: Int { (Self.exactBits - rowBits.reduce(0, +)) / places.count }
+
+  /// How many rows can be added before one sum might run into the next.
+  var mostRows: Int { places.count == 1 ? .max : spareBits < 0 ? 0 : 1 << spareBits }
+
+  /// For each measure, its lowest bit.
+  var shifts: [Int] { places.indices.map { rowBits.prefix($0).reduce(0, +) + $0 * spareBits } }
+
+  /// For each measure, its part of the lane's totals.
+  func sums(in totals: Buffer<Int64>) -> [Buffer<Int64>] {
+    var rest = totals
+    let lower = rowBits.dropLast().map { bits in
+      let (width, whole) = (Int64(bits + spareBits), rest)
+      // Rounding to the nearest leaves the lower sum with its sign.
+      rest = whole.mapped { ($0 &+ 1 &<< (width &- 1)) &>> width }
+      return Buffer(count: whole.count) { whole[$0] &- rest[$0] &<< width }
+    }
+    return lower + [rest]
+  }
+}
