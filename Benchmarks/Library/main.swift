@@ -23,7 +23,7 @@ func compareSections(_ setting: Trial.Setting) throws {
   let inSections = try Trial.buildInSections.runInChildProcess(setting)
   let inArray = try Trial.buildArray.runInChildProcess(setting)
   precondition(inSections.digest == inArray.digest, "the two ways gave different models")
-  for (label, outcome) in [("section by section, on one thread", inSections), ("by fetch(_:)", inArray)] {
+  for (label, outcome) in [("section by section, as it is read", inSections), ("by fetch(_:)", inArray)] {
     report(
       "  a model built " + label, String(format: "%7.0f ns", outcome.seconds * 1e9 / Double(setting.rowCount))
     )

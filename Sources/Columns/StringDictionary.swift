@@ -127,15 +127,9 @@ package struct DictionaryEntries {
   @inlinable
   package subscript(code: UInt32) -> Bytes {
     @inline(__always) get {
-      let offset = offset(of: code)
-      return Bytes(
-        start: blocks[Int(code) / Self.entriesPerBlock].bytes + offset[0], count: offset[1] &- offset[0])
+      let block = blocks[Int(code) / Self.entriesPerBlock]
+      let offset = block.offsets + Int(code) % Self.entriesPerBlock
+      return Bytes(start: block.bytes + offset[0], count: offset[1] &- offset[0])
     }
-  }
-
-  /// Where it is noted at which byte of its block an entry starts.
-  @inlinable @inline(__always)
-  package func offset(of code: UInt32) -> UnsafePointer<Int> {
-    blocks[Int(code) / Self.entriesPerBlock].offsets + Int(code) % Self.entriesPerBlock
   }
 }

@@ -54,7 +54,8 @@ import Testing
   }
 
   @Test func valuesThatAreTooAlikeArePartitioned() throws {
-    #expect(try check(.timestamp, seed: 1) { random, _ in .integer(Int64(random.int(0...2))) } == .radixDirect)
+    #expect(
+      try check(.timestamp, seed: 1) { random, _ in .integer(Int64(random.int(0...2))) } == .radixDirect)
   }
 
   @Test func soAreThoseThatOnlyTheSamplesSpread() throws {

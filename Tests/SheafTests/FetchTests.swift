@@ -29,6 +29,26 @@ import Testing
     }
   }
 
+  /// Members that lie far apart in several segments are built from copies that are laid out by row.
+  @Test func scatteredMembersComeBackWhole() throws {
+    var random = SeededRandom(seed: 1)
+    let patterns = random.records(997)
+    let records = (0..<66_000).map { code in
+      var record = patterns[code % patterns.count]
+      record.code = code
+      // Of every length around the longest that fits a cell, and only short ones in the second segment.
+      record.name = String("\(code) and then some more".prefix(code % (code < 65_536 ? 20 : 16)))
+      return record
+    }
+    let context = try ModelContext.holding(records)
+    let results = try context.fetch(FetchDescriptor<Record>(), sectionedBy: \.cost)
+    let expected = records.sections(by: \.cost).map(\.models)
+    #expect(results.map(\.elements) == expected)
+    #expect(results.filter(\.isSold).flatMap { $0 } == expected.joined().filter(\.isSold))
+    let sorted = try context.fetch(FetchDescriptor<Record>(sortBy: [SortDescriptor(\.cost)]))
+    #expect(sorted == records.sorted { $0.cost < $1.cost })
+  }
+
   @Test(arguments: 0..<8)
   func sectionsAgreeWithDictionaryGrouping(seed: Int) throws {
     var random = SeededRandom(seed: seed)

@@ -11,6 +11,13 @@ struct Arrangement: Sendable {
 
   var sectionCount: Int { offsets.count - 1 }
 
+  /// Whether most members, by a sample, share no cache lines with the one before.
+  var isScattered: Bool {
+    let samples = stride(from: 1, to: members.count, by: members.count / 64 | 1)
+    return 2 * samples.count { abs(members[$0].distance(to: members[$0 - 1])) > 8 }
+      > samples.underestimatedCount
+  }
+
   func places(inSection section: Int) -> Range<Int> { offsets[section]..<offsets[section + 1] }
   func section(ofPlace place: Int) -> Int { offsets.partitionPoint { $0 > place } - 1 }
 }

@@ -35,8 +35,8 @@ struct Fetch<Model: PersistentModel> {
 
   func models() throws -> (models: [Model], listing: Listing) {
     let listing = try listing()
-    let (pages, members) = (listing.pages, listing.arrangement.members)
-    try pages.loadAll(using: job.workers)
+    let members = listing.arrangement.members
+    try listing.modelPages.loadAll(using: job.workers)
     let cuts = members.indices.split(every: Self.modelsPerStep)
     let models = try [Model](unsafeUninitializedCapacity: members.count) { buffer, count in
       let models = buffer
@@ -71,7 +71,7 @@ struct Fetch<Model: PersistentModel> {
       keyAt = { distinct.values[Int(distinct.numbers[$0.segment][$0.row])] }
     }
     try pages.check(using: job.workers)
-    let listing = Listing(pages, try selection.sections(by: keys, sort: sort, job: job))
+    let listing = Listing(pages, try selection.sections(by: keys, sort: sort, job: job), workers: job.workers)
     return SectionedResults(key, contents: SectionContents(listing, layout: layout, keyAt: keyAt))
   }
 
@@ -104,6 +104,7 @@ struct Fetch<Model: PersistentModel> {
     let pages = Pages(try selection())
     var selection = pages.selection
     let sort = try orderings(of: pages, addingTo: &selection)
-    return Listing(pages, try selection.sorted(by: sort, window: 0..<selection.rowCount, job: job))
+    let arrangement = try selection.sorted(by: sort, window: 0..<selection.rowCount, job: job)
+    return Listing(pages, arrangement, workers: job.workers)
   }
 }

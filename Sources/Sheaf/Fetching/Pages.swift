@@ -1,3 +1,4 @@
+import CKernels
 import Columns
 import Primitives
 import Storage
@@ -6,19 +7,27 @@ import Synchronization
 /// The values of a selection's rows. A column of a segment is decoded when it is first read, and then kept.
 /// Any thread may read.
 final class Pages: @unchecked Sendable {
+  enum Layout {
+    case columns
+    /// A segment's properties are one `RecordPage`. Whoever reads scattered rows will soon want the next
+    /// segments too, so several threads load one each.
+    case records(loadedAtOnce: Int)
+  }
+
   let selection: Selection
   /// The model's columns, which the rows' numbers follow.
   let propertyCount: Int
+  private let layout: Layout
   /// By segment and then column. A lane may be read once its flag is set.
   private let lanes: UnsafeMutablePointer<Lane>
   private let isLoaded: UnsafeMutablePointer<Atomic<Bool>>
   private let accesses: UnsafeMutableBufferPointer<Access>
-  private let owners = Locked<[Page]>([])
+  private let owners = Locked<[any AnyObject & Sendable]>([])
 
-  init(_ selection: Selection) {
+  init(_ selection: Selection, layout: Layout = .columns) {
     let properties = selection.table.layout.properties
     let slotCount = selection.sources.count * (properties.count + 1)
-    self.selection = selection
+    (self.selection, self.layout) = (selection, layout)
     propertyCount = properties.count
     lanes = .allocate(capacity: slotCount)
     isLoaded = .allocate(capacity: slotCount)
@@ -37,16 +46,23 @@ final class Pages: @unchecked Sendable {
   // MARK: What can fail
 
   func load(_ columns: some Sequence<Int>, ofSegment segment: Int) throws {
-    for column in columns {
-      let slot = slot(column, segment)
-      guard !isLoaded[slot].load(ordering: .acquiring) else { continue }
-      let page = try selection.checkedPage(column, segment)
-      owners.withLock { owners in
-        guard !isLoaded[slot].load(ordering: .relaxed) else { return }
-        owners.append(page)
-        (lanes + slot).initialize(to: page.lane)
-        isLoaded[slot].store(true, ordering: .releasing)
+    for column in columns where !isLoaded[slot(column, segment)].load(ordering: .acquiring) {
+      if case .records = layout, column < propertyCount {
+        let records = RecordPage(try (0..<propertyCount).map { try selection.checkedPage($0, segment) })
+        keep(records.lanes, of: records, from: slot(0, segment))
+      } else {
+        let page = try selection.checkedPage(column, segment)
+        keep([page.lane], of: page, from: slot(column, segment))
       }
+    }
+  }
+
+  private func keep(_ loaded: [Lane], of owner: any AnyObject & Sendable, from firstSlot: Int) {
+    owners.withLock { owners in
+      guard !isLoaded[firstSlot].load(ordering: .relaxed) else { return }
+      owners.append(owner)
+      (lanes + firstSlot).initialize(from: loaded, count: loaded.count)
+      for index in loaded.indices { isLoaded[firstSlot + index].store(true, ordering: .releasing) }
     }
   }
 
@@ -82,7 +98,9 @@ final class Pages: @unchecked Sendable {
 
   @inline(never)
   private func loadChecked(_ column: Int, _ segment: Int) {
-    do { try load([column], ofSegment: segment) } catch {
+    let count =
+      if case .records(let count) = layout { min(count, selection.sources.count - segment) } else { 1 }
+    do { try Workers(count: count).forEach(count) { try load([column], ofSegment: segment + $0) } } catch {
       fatalError("a store's files were sound when they were fetched from, and are no longer: \(error)")
     }
   }
@@ -108,21 +126,31 @@ final class Pages: @unchecked Sendable {
     }
   }
 
-  /// Starts bringing three rows into the cache, each a step further on the way from a row to its text.
-  func prefetch(valuesOf last: Position, entriesOf middle: Position, textOf first: Position) {
-    let (lanes, isLoaded, propertyCount) = (lanes, isLoaded, propertyCount)
-    let (lastSlot, middleSlot, firstSlot) = (
-      slot(0, last.segment), slot(0, middle.segment), slot(0, first.segment)
-    )
-    for column in 0..<propertyCount where isLoaded[lastSlot &+ column].load(ordering: .acquiring) {
-      lanes[lastSlot &+ column].prefetch(last.row)
-      guard lanes[lastSlot &+ column].hasFarText else { continue }
-      if isLoaded[middleSlot &+ column].load(ordering: .acquiring) {
-        lanes[middleSlot &+ column].prefetchEntry(middle.row)
-      }
-      if isLoaded[firstSlot &+ column].load(ordering: .acquiring) {
-        lanes[firstSlot &+ column].prefetchText(first.row)
-      }
+  /// Starts bringing the ends of records into the cache.
+  func prefetchRecords(at positions: UnsafeBufferPointer<Position>) {
+    forEachLoaded(column: 0, at: positions) { lane, row in
+      sheaf_prefetch(lane.values + row &* lane.stride)
+      sheaf_prefetch(lane.values + (row &+ 1) &* lane.stride - 1)
+    }
+  }
+
+  /// For records that are in the cache by now.
+  func prefetchLongText(at positions: UnsafeBufferPointer<Position>) {
+    for column in 0..<propertyCount {
+      let slot = slot(column, positions[0].segment)
+      guard isLoaded[slot].load(ordering: .acquiring), lanes[slot].hasLongText else { continue }
+      forEachLoaded(column: column, at: positions) { sheaf_prefetch($0.bytes($1).baseAddress) }
+    }
+  }
+
+  @inline(__always)
+  private func forEachLoaded(
+    column: Int, at positions: UnsafeBufferPointer<Position>, _ body: (Lane, _ row: Int) -> Void
+  ) {
+    let (lanes, isLoaded) = (lanes, isLoaded)
+    for position in positions {
+      let slot = slot(column, position.segment)
+      if isLoaded[slot].load(ordering: .acquiring) { body(lanes[slot], position.row) }
     }
   }
 

@@ -3,24 +3,35 @@ import Primitives
 
 /// Fetched rows in their sections, whatever their model.
 final class Listing: Sendable {
-  /// A section's members lie far apart, so each step towards one is taken this many reads before the next.
-  private static let prefetchDistance = 5
+  /// Scattered members are asked for this many at a time, so that their misses of the TLB overlap.
+  /// Twice as many are slower.
+  private static let prefetchCount = 8
 
   let pages: Pages
+  /// What whole models are built from: `pages`, or the same rows as records if the members lie far apart.
+  let modelPages: Pages
   let arrangement: Arrangement
   private let knownPlaces = Locked<[Buffer<UInt32>]?>(nil)
 
-  init(_ pages: Pages, _ arrangement: Arrangement) {
-    self.pages = pages
-    self.arrangement = arrangement
+  init(_ pages: Pages, modelPages: Pages, _ arrangement: Arrangement) {
+    (self.pages, self.modelPages, self.arrangement) = (pages, modelPages, arrangement)
+  }
+
+  convenience init(_ pages: Pages, _ arrangement: Arrangement, workers: Workers) {
+    let wantsRecords = pages.selection.sources.count > 1 && arrangement.isScattered
+    self.init(
+      pages,
+      modelPages: wantsRecords
+        ? Pages(pages.selection, layout: .records(loadedAtOnce: workers.count)) : pages, arrangement)
   }
 
   func fill(modelAt model: UnsafeMutableRawPointer, fromPlace place: Int) {
-    let (members, step) = (arrangement.members.start + place, Self.prefetchDistance)
-    if place &+ 3 * step < arrangement.members.count, members[step] &- members[0] != step {
-      pages.prefetch(valuesOf: members[3 * step], entriesOf: members[2 * step], textOf: members[step])
+    let (members, count) = (arrangement.members.start + place, Self.prefetchCount)
+    if modelPages !== pages, place.isMultiple(of: count), place &+ 2 * count <= arrangement.members.count {
+      modelPages.prefetchRecords(at: UnsafeBufferPointer(start: members + count, count: count))
+      modelPages.prefetchLongText(at: UnsafeBufferPointer(start: members, count: count))
     }
-    pages.fill(modelAt: model, from: members[0])
+    modelPages.fill(modelAt: model, from: members[0])
   }
 
   func fill(modelsAt start: UnsafeMutableRawPointer, stride: Int, fromPlaces places: Range<Int>) {
@@ -97,7 +108,8 @@ final class SectionContents<Key: Hashable, Model: PersistentModel>: @unchecked S
       founders.append(founder(ofSection: section))
     }
     offsets.append(members.count)
-    let kept = Listing(listing.pages, Arrangement(members: members.contents, offsets: offsets.contents))
+    let arrangement = Arrangement(members: members.contents, offsets: offsets.contents)
+    let kept = Listing(listing.pages, modelPages: listing.modelPages, arrangement)
     return SectionContents(kept, layout: layout, founders: founders.contents, keyAt: keyAt)
   }
 }

@@ -58,7 +58,7 @@ extension SectionedResults.Section {
     if let column = layout.column(of: keyPath), let codec = layout.properties[column].codec as? Codec<Value> {
       return { codec.decode(pages.lane(column, $0.segment), $0.row)! }
     }
-    return { position in
+    return { [pages = contents.listing.modelPages] position in
       var model = layout.template
       withUnsafeMutablePointer(to: &model) { pages.fill(modelAt: $0, from: position) }
       return model[keyPath: keyPath]

@@ -46,7 +46,7 @@ extension Bool: ColumnValue, Storable {
 extension String: ColumnValue, Storable {
   static var codec: Codec<Self>? {
     Codec(ValueFormat(.text)) {
-      String(decoding: $0.bytes($1), as: UTF8.self)
+      $0.string($1)
     } encode: { text, builder in
       var text = text
       text.withUTF8 { builder.append($0) }

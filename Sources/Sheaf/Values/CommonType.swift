@@ -24,11 +24,11 @@ enum CommonType {
     case .int: set(Int(lane.integer(row)))
     case .double: set(lane.float(row))
     case .date: set(Date(timeIntervalSinceReferenceDate: lane.float(row)))
-    case .string: set(String(decoding: lane.bytes(row), as: UTF8.self))
+    case .string: set(lane.string(row))
     case .optionalInt: set(lane.isNull(row) ? nil : Int(lane.integer(row)))
     case .optionalDouble: set(lane.isNull(row) ? nil : lane.float(row))
     case .optionalDate: set(lane.isNull(row) ? nil : Date(timeIntervalSinceReferenceDate: lane.float(row)))
-    case .optionalString: set(lane.isNull(row) ? nil : String(decoding: lane.bytes(row), as: UTF8.self))
+    case .optionalString: set(lane.isNull(row) ? nil : lane.string(row))
     }
   }
 }

@@ -1,57 +1,60 @@
-import CKernels
 import Columns
 import Primitives
 
-/// Reads a vector row by row without reference counting. Its `Page` must outlive it.
+/// Reads a column row by row without reference counting. The `Page` or `RecordPage` that made it must
+/// outlive it.
 struct Lane {
-  fileprivate var values: UnsafeRawPointer
-  fileprivate var validity: UnsafePointer<UInt8>?
-  /// For plain strings, whose `values` are offsets into this.
-  fileprivate var stringBytes: UnsafePointer<UInt8>?
-  /// For coded strings, whose `values` are codes.
-  fileprivate var entries: UnsafeMutablePointer<DictionaryEntries>?
+  enum Form {
+    case numbers
+    /// Values are offsets into these bytes.
+    case strings(UnsafePointer<UInt8>)
+    case codes(UnsafeMutablePointer<DictionaryEntries>)
+    case textCells
+  }
 
-  /// Whether it has strings, and too many to stay in the cache.
-  fileprivate(set) var hasFarText = false
+  let form: Form
+  let values: UnsafeRawPointer
+  let validity: UnsafePointer<UInt8>?
+  /// The bytes from one row's number or text cell to the next, and from one row's validity to the next.
+  var stride = 8, validityStride = 1
+  /// Whether some text cell only points to its text.
+  var hasLongText = false
 
-  @inline(__always) func isNull(_ row: Int) -> Bool { validity?[row] == 0 }
-  @inline(__always) func integer(_ row: Int) -> Int64 { values.assumingMemoryBound(to: Int64.self)[row] }
-  @inline(__always) func float(_ row: Int) -> Double { values.assumingMemoryBound(to: Double.self)[row] }
+  var holdsText: Bool { if case .numbers = form { false } else { true } }
+
+  @inline(__always) func isNull(_ row: Int) -> Bool { validity?[row &* validityStride] == 0 }
+  @inline(__always) func float(_ row: Int) -> Double { Double(bitPattern: UInt64(bitPattern: integer(row))) }
+
+  @inline(__always)
+  func integer(_ row: Int) -> Int64 { (values + row &* stride).loadUnaligned(as: Int64.self) }
 
   @inline(__always)
   func bytes(_ row: Int) -> Bytes {
-    if let entries { return entries.pointee[values.assumingMemoryBound(to: UInt32.self)[row]] }
-    let offset = values.assumingMemoryBound(to: Int.self) + row
-    return Bytes(start: stringBytes.unsafelyUnwrapped + offset[0], count: offset[1] &- offset[0])
-  }
-
-  @inline(__always)
-  func prefetch(_ row: Int) {
-    sheaf_prefetch(values + row &* (entries == nil ? 8 : 4))
-    if let validity { sheaf_prefetch(validity + row) }
-  }
-
-  @inline(__always)
-  func prefetchEntry(_ row: Int) {
-    if let entries {
-      sheaf_prefetch(entries.pointee.offset(of: values.assumingMemoryBound(to: UInt32.self)[row]))
+    switch form {
+    case .strings(let bytes):
+      let offset = values.assumingMemoryBound(to: Int.self) + row
+      return Bytes(start: bytes + offset[0], count: offset[1] &- offset[0])
+    case .codes(let entries): return entries.pointee[values.assumingMemoryBound(to: UInt32.self)[row]]
+    case .textCells, .numbers: return TextCell.read(at: values + row &* stride)
     }
   }
 
-  /// Only for strings.
   @inline(__always)
-  func prefetchText(_ row: Int) {
+  func string(_ row: Int) -> String {
     let text = bytes(row)
-    sheaf_prefetch(text.baseAddress)
-    sheaf_prefetch(text.baseAddress.unsafelyUnwrapped + text.count)
+    guard text.count <= 15 else { return String(decoding: text, as: UTF8.self) }
+    // Short text is otherwise copied byte by byte. Reading past its end is safe in a `Buffer`.
+    return String(unsafeUninitializedCapacity: 15) {
+      UnsafeMutableRawPointer($0.baseAddress.unsafelyUnwrapped).copyMemory(
+        from: text.baseAddress.unsafelyUnwrapped, byteCount: 15)
+      return text.count
+    }
   }
 
   /// Whether a row holds the same bits as a row of another lane of the same type.
   func row(_ row: Int, equals otherRow: Int, of other: Lane) -> Bool {
     if isNull(row) || other.isNull(otherRow) { return isNull(row) == other.isNull(otherRow) }
-    if stringBytes != nil || entries != nil { return bytes(row).equals(other.bytes(otherRow)) }
-    return values.load(fromByteOffset: 8 * row, as: UInt64.self)
-      == other.values.load(fromByteOffset: 8 * otherRow, as: UInt64.self)
+    return holdsText ? bytes(row).equals(other.bytes(otherRow)) : integer(row) == other.integer(otherRow)
   }
 }
 
@@ -61,24 +64,22 @@ final class Page: @unchecked Sendable {
   let lane: Lane
 
   init(_ vector: Vector) throws {
-    var lane: Lane
-    switch vector.values {
-    case .integers(let values): lane = Lane(values: values.start)
-    case .floats(let values): lane = Lane(values: values.start)
-    case .strings(let strings):
-      lane = Lane(values: strings.offsets.start, stringBytes: strings.bytes.start, hasFarText: true)
-    case .codes(let codes, let dictionary):
-      let entries = try dictionary.entries(for: codes)
-      lane = Lane(values: codes.start, entries: .allocate(capacity: 1), hasFarText: dictionary.blockCount > 1)
-      lane.entries?.initialize(to: entries)
-    }
-    lane.validity = vector.validity.map { UnsafePointer($0.start) }
+    let validity = vector.validity.map { UnsafePointer($0.start) }
     self.vector = vector
-    self.lane = lane
+    switch vector.values {
+    case .integers(let values): lane = Lane(form: .numbers, values: values.start, validity: validity)
+    case .floats(let values): lane = Lane(form: .numbers, values: values.start, validity: validity)
+    case .strings(let strings):
+      lane = Lane(form: .strings(strings.bytes.start), values: strings.offsets.start, validity: validity)
+    case .codes(let codes, let dictionary):
+      let loaded = try dictionary.entries(for: codes)
+      let entries = UnsafeMutablePointer<DictionaryEntries>.allocate(capacity: 1)
+      entries.initialize(to: loaded)
+      lane = Lane(form: .codes(entries), values: codes.start, validity: validity)
+    }
   }
 
   deinit {
-    lane.entries?.deinitialize(count: 1)
-    lane.entries?.deallocate()
+    if case .codes(let entries) = lane.form { entries.deinitialize(count: 1).deallocate() }
   }
 }
