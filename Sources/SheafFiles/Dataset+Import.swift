@@ -33,8 +33,9 @@ extension Dataset {
       }
     return try running { job, zone in
       var job = job
-      let source = try input(outputs: OutputPaths([]), zone: zone, job: &job).source
-      let summary = try Store(path: store.localPath()).importRows(
+      let path = try store.localPath()
+      let source = try input(outputs: OutputPaths([path]), zone: zone, job: &job).source
+      let summary = try Store(path: path).importRows(
         from: source, mode: mode, uniqueColumns: unique, job: job)
       return (summary.addedRowCount, summary.replacedRowCount)
     }

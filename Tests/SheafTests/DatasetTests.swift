@@ -25,6 +25,12 @@ import Testing
     #expect(refusal { try table.column("prise", as: Int.self) }.contains("\"price\""))
   }
 
+  @Test func aStoreIsNotImportedIntoAnother() throws {
+    try dataset.importRows(into: folder.store)
+    let inner = folder.store.appending(path: "inner.sheaf")
+    #expect(refusal { try dataset.importRows(into: inner) }.contains("is inside a store"))
+  }
+
   @Test func anImportedStoreHoldsModels() throws {
     #expect(try dataset.importRows(into: folder.store) == (3, 0))
     let context = try ModelContext(Item.self, in: folder)
