@@ -15,9 +15,8 @@ import polars as pl
 
 from engines import PEERS, best_time, import_store, time_peer, time_sheaf
 from questions import QUESTIONS, Question, totals
+from report import Row
 from tables import Fixtures
-
-Row = dict[str, str | float]
 
 REGROUP = Question("h2o", ["sections", "--by", "id3"], "from t order by id3", "", lambda t: t.sort("id3"))
 # A table, its form, and what to ask of it. Without a question, Sheaf imports and the peers write Parquet.
@@ -60,10 +59,12 @@ class Suites:
             question = totals(key, "k", "count(*), sum(v)")
             peer = time_peer("DuckDB", parquet, {key: question}, self.runs)[key]
             store = import_store(self.sheaf, parquet)
-            on_one, on_two = (
-                time_sheaf(self.sheaf, store, [*question.sheaf, "--threads", threads], 2 * self.runs)[0]
-                for threads in "12"
-            )
+            # In turns, so that a busy spell slows both.
+            times = [
+                time_sheaf(self.sheaf, store, [*question.sheaf, "--threads", threads], 1)[0]
+                for threads in "12" * 2 * self.runs
+            ]
+            on_one, on_two = min(times[::2]), min(times[1::2])
             seconds = time_sheaf(self.sheaf, store, question.sheaf, self.runs)[0]
             yield compared(key, {"DuckDB": peer}, seconds) | {"two threads over one": on_one / on_two}
 
