@@ -64,7 +64,9 @@ struct ShardList {
     var (starts, rowCount) = ([0], 0)
     for (index, count) in rowCounts.enumerated().dropLast() {
       rowCount += count
-      if rowCount >= wantedRows { (starts, rowCount) = (starts + [index + 1], 0) }
+      guard rowCount >= wantedRows else { continue }
+      starts.append(index + 1)
+      rowCount = 0
     }
     return zip(starts, starts.dropFirst() + [rowCounts.count]).map { $0..<$1 }
   }

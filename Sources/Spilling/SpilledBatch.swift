@@ -12,12 +12,7 @@ struct SpilledBatch {
 
   init(_ batch: Batch, in file: TemporaryFile) throws {
     var bytes = GrowingBuffer<UInt8>(capacity: batch.byteCount)
-    for column in batch.columns {
-      let block = VectorEncoder().encode(column)
-      bytes.append(count: block.count)
-      bytes.append(contentsOf: block.elements)
-      withExtendedLifetime(block) {}
-    }
+    for column in batch.columns { bytes.append(sized: VectorEncoder().encode(column)) }
     self.file = file
     checksum = bytes.contents.checksum()
     place = try file.append(bytes.contents)
@@ -30,7 +25,7 @@ struct SpilledBatch {
     try file.check(bytes, against: checksum)
     var cursor = ByteCursor(bytes)
     let vectors = try columns.map { type, dictionary in
-      try VectorDecoder(cursor.take(cursor.count(atMost: bytes.count)), type: type, dictionary: dictionary)
+      try VectorDecoder(cursor.sizedBytes(), type: type, dictionary: dictionary)
         .rest()
     }
     return Batch(vectors, rowCount: extent.rowCount)

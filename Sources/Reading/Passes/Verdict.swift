@@ -16,13 +16,13 @@ struct Verdict {
     outcomes = zip(rules, evidence).map { $0.outcome(of: $1) }
     schema = zip(rules, evidence).map { rules, evidence in
       let type = rules.type(of: rules.outcome(of: evidence))
-      let isEmpty = isFinal && type == .text && !evidence.hasValue && !evidence.survivors.isEmpty
+      let isUntyped = type == .text && !evidence.hasValue && !evidence.survivors.isEmpty
       let reason =
-        isEmpty
+        isFinal && isUntyped
         ? "it has no values; give it a type, as with \(typesFlag(rules.name, "float"))"
         : rules.reasonForText(evidence)
       var field = Field(rules.name, type, reasonForText: reason)
-      field.isUntyped = type == .text && !evidence.hasValue && !evidence.survivors.isEmpty
+      field.isUntyped = isUntyped
       return field
     }
   }
