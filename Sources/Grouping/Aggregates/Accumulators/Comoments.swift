@@ -30,7 +30,7 @@ final class Comoments: Accumulator {
   }
 
   /// A state fills a cache line, so those of a few thousand groups already leave the nearest caches.
-  private static let prefetchRows = 16
+  private static var prefetchRows: Int { Allocation.slackBytes / MemoryLayout<UInt32>.size }
 
   private var kept = GrowingBuffer<State>()
 
