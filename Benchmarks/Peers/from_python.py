@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from timeit import repeat
+from timeit import repeat, timeit
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as f
@@ -42,8 +42,9 @@ def beside_the_command(parquet: Path, runs: int) -> Iterator[Row]:
             partial(subprocess.run, words, check=True),
             partial(sheaf.group, store, by=keys, agg=aggregates),
         )
-        whole, call = (1000 * min(repeat(way, number=1, repeat=5 * runs)) for way in ways)
-        yield {"ms": name, "command": whole, "sheaf.group": call}
+        # In turns, so that a busy spell slows both.
+        times = [1000 * timeit(way, number=1) for way in ways * 5 * runs]
+        yield {"ms": name, "command": min(times[::2]), "sheaf.group": min(times[1::2])}
 
 
 def in_first_seen_order(spark: SparkSession, parquet: Path, keys: str, aggregates: list[str]) -> DataFrame:
