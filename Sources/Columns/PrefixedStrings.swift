@@ -20,20 +20,25 @@ package struct PrefixedStrings: Sendable {
       if !first.equals(string) { length = first.indices.first { first[$0] != string[$0] }! }
     }
     if length < Self.shortestPrefixBytes { length = 0 }
-    guard let rows = rows ?? (length > 0 ? Rows(0..<strings.count) : nil) else {
-      self.init(strings)
-      return
-    }
-    let prefix = Buffer(count: length) { strings[0][$0] }
+    // Cut short first, the strings are likelier to fit the cache while they are gathered.
+    let suffixes =
+      length == 0
+      ? strings : StringArray(count: strings.count) { [length] in Bytes(rebasing: strings[$0][length...]) }
     self.init(
-      prefix: prefix,
-      suffixes: StringArray(count: rows.count) { [length] in
-        Bytes(rebasing: strings[Int(rows[$0])][length...])
-      })
+      prefix: Buffer(count: length) { strings[0][$0] },
+      suffixes: rows.map { rows in StringArray(count: rows.count) { suffixes[Int(rows[$0])] } } ?? suffixes)
   }
 
-  private init(prefix: Buffer<UInt8>, suffixes: StringArray) {
+  package init(prefix: Buffer<UInt8>, suffixes: StringArray) {
     (self.prefix, self.suffixes) = (prefix, suffixes)
+  }
+
+  package var whole: StringArray {
+    let (rows, offsets) = (0..<suffixes.count, Buffer<Int>(uninitialized: suffixes.count + 1))
+    let bytes = Buffer<UInt8>(uninitialized: byteCount(of: rows))
+    copy(rows, to: bytes.start, from: 0, offsets: offsets.start)
+    offsets[rows.count] = bytes.count
+    return StringArray(offsets: offsets, bytes: bytes)
   }
 
   /// The size of some of the strings once they are whole again.

@@ -38,7 +38,7 @@ package struct RunCopier: @unchecked Sendable {
   private let type: DataType
   private let sources: [NarrowVector]
   private let dictionary: StringDictionary?
-  private let strings: [PrefixedStrings]
+  private var strings: [PrefixedStrings]
   private let numbers: Buffer<SheafNumbers>
   /// `nil` if no source has nulls.
   private let validities: Buffer<SheafNumbers>?
@@ -73,6 +73,18 @@ package struct RunCopier: @unchecked Sendable {
       }
     defer { withExtendedLifetime(self) {} }
     return Vector(type, values, validity: validities.map { runs.copied(from: $0) })
+  }
+
+  /// From now on, copies strings without what the sources' prefixes have in common, and returns that.
+  package mutating func dropSharedPrefix() -> Buffer<UInt8>? {
+    guard let first = strings.first?.prefix else { return nil }
+    let length = strings.reduce(first.count) { length, source in
+      zip(first.prefix(length), source.prefix).prefix(while: ==).count
+    }
+    strings = strings.map {
+      PrefixedStrings(prefix: $0.prefix.slice(length..<$0.prefix.count), suffixes: $0.suffixes)
+    }
+    return length == 0 ? nil : first.slice(0..<length)
   }
 
   private func copyStrings(_ runs: Buffer<Run>) -> StringArray {

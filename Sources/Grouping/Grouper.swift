@@ -107,9 +107,10 @@ extension Grouper {
     let types = partitioning.rows.keyTypes + aggregation.resultTypes
     let merged = try FirstSeenMerge(
       groups, types: types, segmentCount: input.segmentRowCounts.count, workspace: workspace)
-    let batches = merged.batches.map { [rows = partitioning.rows] batch in
-      Batch(
-        rows.unpackedKeys(of: batch) + batch.columns.dropFirst(rows.keyTypes.count), rowCount: batch.rowCount)
+    let (rows, prefix) = (partitioning.rows, partitioning.keyPrefix.withLock { $0 })
+    let batches = merged.batches.map { batch in
+      let aggregates = batch.columns.dropFirst(rows.keyTypes.count)
+      return Batch(rows.unpackedKeys(of: batch, after: prefix) + aggregates, rowCount: batch.rowCount)
     }
     return (batches, merged.rowCount)
   }

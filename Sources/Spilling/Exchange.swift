@@ -37,6 +37,12 @@ package final class Exchange {
 
   package var buckets: [Bucket] { spilled.indices.map { Bucket(exchange: self, index: $0) } }
 
+  /// Leaves out a beginning that all of a column's strings share, if it is known, and returns it. Call this
+  /// before any bucket is read.
+  package func dropSharedPrefix(ofColumn column: Int) -> Buffer<UInt8>? {
+    held.isEmpty ? nil : copiers[column].dropSharedPrefix()
+  }
+
   /// Takes in batches until they end, or until memory is short. Returns whether they ended.
   private func hold(_ batches: Pieces<BucketedBatch>) throws -> Bool {
     let heldBytes = Locked(0)

@@ -65,6 +65,25 @@ import Testing
     #expect(try input.groups([count]).rows == [["a", 2], ["b", 1]])
   }
 
+  @Test(arguments: [["", "", ""], ["a", "ab", "b"], ["x/1", "x/2", "x/"]], [1, 2])
+  func keysKeepTheBeginningThatTheyShare(folders: [String], keyCount: Int) throws {
+    let keys = folders.flatMap { folder in
+      ["", "1", "2", "1"].map { Value.text("https://example.com/" + folder + $0) }
+    }
+    var thresholds = GroupingThresholds()
+    thresholds.mostHashedGroups = 1
+    let input = GroupingInput(
+      Array(repeating: Vector(.text, of: keys), count: keyCount),
+      profiles: Array(repeating: ColumnProfile(hasNulls: false), count: keyCount), keyCount: keyCount)
+    let found = try input.groups([count], thresholds: thresholds)
+    let distinct = keys.enumerated().filter { keys.firstIndex(of: $1) == $0 }.map(\.element)
+    let wanted = distinct.map { key in
+      Array(repeating: key, count: keyCount) + [.integer(Int64(keys.count { $0 == key }))]
+    }
+    #expect(found.strategy == .radixHash)
+    #expect(found.rows == wanted)
+  }
+
   @Test func tablesGrowAndPickersWeedWithoutLosingRows() throws {
     let ids = Buffer(count: 90_000) { Int64($0) }
     let keys = ids.mapped { ($0 % 3001) << 40 }

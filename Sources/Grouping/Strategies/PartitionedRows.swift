@@ -46,5 +46,10 @@ struct PartitionedRows {
 
   func words(of batch: Batch) -> [Buffer<Int64>] { batch.columns[1..<keyTypes.count].map(\.integers) }
 
-  func unpackedKeys(of batch: Batch) -> [Vector] { layout.unpack(packedKeys(of: batch)) }
+  /// `prefix` is what was cut from keys of bytes.
+  func unpackedKeys(of batch: Batch, after prefix: Buffer<UInt8>? = nil) -> [Vector] {
+    let keys = packedKeys(of: batch)
+    guard let prefix, case .bytes(let suffixes) = keys else { return layout.unpack(keys) }
+    return layout.unpack(.bytes(PrefixedStrings(prefix: prefix, suffixes: suffixes).whole))
+  }
 }

@@ -40,6 +40,8 @@ struct Partitioning {
   let partitionCount: Int
   /// How many groups a partition had lately, which sizes the next one's table.
   let recentGroupCount = Locked<Int?>(nil)
+  /// What `process` has cut from the front of all keys, to hash and copy less. Only `adding` does that.
+  let keyPrefix = Locked<Buffer<UInt8>?>(nil)
 
   init(_ grouper: Grouper, use: Use) {
     self.grouper = grouper
@@ -72,6 +74,7 @@ struct Partitioning {
     let segments = Pieces(count: grouper.input.segmentRowCounts.count, element: partitionSegment)
     let exchange = try Exchange(
       segments, types: rows.types, bucketCount: partitionCount, workspace: workspace)
+    if use == .adding { keyPrefix.withLock { $0 = exchange.dropSharedPrefix(ofColumn: 1) } }
     var (giants, others) = ([Exchange.Bucket](), [Exchange.Bucket]())
     try sort(exchange, depth: 1, giants: &giants, others: &others)
     // A giant's work is parallel inside, so it runs now. Of the others, the largest start first.
