@@ -26,7 +26,7 @@ package struct PrefixedStrings: Sendable {
       ? strings : StringArray(count: strings.count) { [length] in Bytes(rebasing: strings[$0][length...]) }
     self.init(
       prefix: Buffer(count: length) { strings[0][$0] },
-      suffixes: rows.map { rows in StringArray(count: rows.count) { suffixes[Int(rows[$0])] } } ?? suffixes)
+      suffixes: rows.map(suffixes.gathered) ?? suffixes)
   }
 
   package init(prefix: Buffer<UInt8>, suffixes: StringArray) {

@@ -13,9 +13,8 @@ struct HeadFilter {
   /// `nil` where it would not pay, or where aggregates need the other rows.
   init?(_ grouper: Grouper, request: SectionRequest) throws {
     let (input, layout, thresholds) = (grouper.input, grouper.layout, grouper.thresholds)
-    guard let key = request.sort.first, let placeCount = request.head.map({ max(1, $0) }),
+    guard let (key, placeCount) = request.contest(payloadTypes: input.payloadTypes),
       let slotCount = layout.slotCount, grouper.aggregation.measures.isEmpty,
-      Leaderboard.suits(input.payloadTypes[key.column], placeCount: placeCount),
       8 * placeCount * slotCount <= min(thresholds.directStateBytes, grouper.workspace.limitBytes / 64),
       thresholds.fewestRowsPerHead * placeCount * slotCount <= input.rowCount, input.rowCount <= UInt32.max
     else { return nil }

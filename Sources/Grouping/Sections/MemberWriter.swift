@@ -83,9 +83,8 @@ struct MemberWriter {
 
   /// The rows that can be within the head of their sections, or `nil` if finding them does not pay.
   private func contenders(in batch: Batch, groups: Rows, groupCount: Int) -> Rows? {
-    guard let key = request.sort.first, let placeCount = request.head.map({ max(1, $0) }),
-      case let payload = rows.payload(of: batch),
-      Leaderboard.suits(payload.columns[key.column].type, placeCount: placeCount),
+    let payload = rows.payload(of: batch)
+    guard let (key, placeCount) = request.contest(payloadTypes: payload.columns.map(\.type)),
       groups.count > Self.fewestRowsPerHead * placeCount * groupCount
     else { return nil }
     let board = Leaderboard(by: key, placeCount: placeCount, groupCount: groupCount)

@@ -19,4 +19,13 @@ package struct SectionRequest {
   package var window = Window.all
 
   package init(members: [Int]) { self.members = members }
+
+  /// What a `Leaderboard` needs to find the rows within the head, if one can. Even a head of none has a
+  /// place, since a section stands where its best member does.
+  func contest(payloadTypes: [DataType]) -> (key: SortKey, placeCount: Int)? {
+    guard let key = sort.first, let placeCount = head.map({ max(1, $0) }),
+      Leaderboard.suits(payloadTypes[key.column], placeCount: placeCount)
+    else { return nil }
+    return (key, placeCount)
+  }
 }

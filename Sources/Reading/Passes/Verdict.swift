@@ -14,8 +14,9 @@ struct Verdict {
     self.evidence = evidence
     self.isFinal = isFinal
     outcomes = zip(rules, evidence).map { $0.outcome(of: $1) }
-    schema = zip(rules, evidence).map { rules, evidence in
-      let type = rules.type(of: rules.outcome(of: evidence))
+    schema = zip(zip(rules, evidence), outcomes).map { column, outcome in
+      let (rules, evidence) = column
+      let type = rules.type(of: outcome)
       let isUntyped = type == .text && !evidence.hasValue && !evidence.survivors.isEmpty
       let reason =
         isFinal && isUntyped
