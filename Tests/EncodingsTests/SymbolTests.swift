@@ -1,3 +1,4 @@
+import CKernels
 import Columns
 import Encodings
 import Primitives
@@ -23,8 +24,18 @@ private func blocks(of entries: [[UInt8]], size: Int) throws -> [Buffer<UInt8>] 
 }
 
 private func search(_ block: Buffer<UInt8>, count: Int, for needle: [UInt8]) throws -> [UInt8]? {
-  try needle.withUnsafeBufferPointer { try VectorDecoder.search(block, entryCount: count, for: $0) }.map(
-    Array.init)
+  let found = try InstructionSet.supported.map { set in
+    try needle.withUnsafeBufferPointer {
+      try VectorDecoder.search(block, entryCount: count, for: $0, using: set)
+    }
+    .map(Array.init)
+  }
+  #expect(found.allSatisfy { $0 == found[0] })
+  return found[0]
+}
+
+private func flags(of entries: some Sequence<[UInt8]>, holding needle: [UInt8]) -> [UInt8] {
+  entries.map { entry in entry.indices.contains { entry[$0...].starts(with: needle) } ? 1 : 0 }
 }
 
 @Test(arguments: 0..<4)
@@ -39,14 +50,57 @@ func symbolsAreUnpackedAndSearchedLikePlainText(seed: Int) throws {
     let text = Array(entries[rows].joined())
     for length in [1, 2, 3, 7, 17, 31, 32] {
       let needle = Array(text[random.int(0...text.count - length)...].prefix(length))
-      let expected = entries[rows].map { entry in entry.indices.contains { entry[$0...].starts(with: needle) }
-      }
-      #expect(try search(block, count: rows.count, for: needle) == expected.map { $0 ? 1 : 0 })
+      #expect(try search(block, count: rows.count, for: needle) == flags(of: entries[rows], holding: needle))
     }
     for length in [0, 33] {
       #expect(try search(block, count: rows.count, for: Array(text.prefix(length))) == nil)
     }
   }
+}
+
+/// Needles of rare letters are looked for in windows. They stand close together, at both ends of the text,
+/// and in odd seeds around codes that stand for nothing.
+@Test(arguments: 0..<40)
+func rareNeedlesAreFoundLikeInPlainText(seed: Int) throws {
+  var random = SeededRandom(seed: seed)
+  let common = ["a", "b", "ab", "abbabbabbabbabba"]
+  let symbols = (common + ["x", "y", "xy", "axyxyxyb", "yxa"] + (seed % 2 == 1 ? [""] : [])).map {
+    Array($0.utf8)
+  }
+  let spots = [0, 200 + seed, 400]
+  let codes = (0..<400 + seed % 9).map { place in
+    let isRare = spots.contains { abs($0 - place) < 4 } && (place > 128 || seed % 4 < 2)
+    return UInt8(isRare ? random.int(common.count...symbols.count - 1) : random.int(0...common.count - 1))
+  }
+  let text = codes.flatMap { symbols[Int($0)] }
+  let cuts = [0] + (0..<300).map { _ in random.int(0...text.count) }.sorted() + [text.count]
+  let entries = zip(cuts, cuts.dropFirst()).map { Array(text[$0..<$1]) }
+  func lengths(of strings: [[UInt8]]) -> [UInt8] { [1, 0, 1, 8] + strings.map { UInt8($0.count) } }
+  var block = GrowingBuffer<UInt8>()
+  func append(_ bytes: [UInt8]) { bytes.withUnsafeBufferPointer { block.append(contentsOf: $0) } }
+  append([6])
+  block.append(count: entries.count)
+  append(
+    lengths(of: entries) + [UInt8(symbols.count)] + lengths(of: symbols) + [UInt8(symbols.joined().count)])
+  append(Array(symbols.joined()))
+  block.append(count: codes.count)
+  append(codes)
+  for needle in ["x", "xy", "yx", "xx", "ax", "yb", "xyx", "yxa", "xyxy", "bxy", "z"].map({ Array($0.utf8) })
+  {
+    #expect(
+      try search(block.contents, count: entries.count, for: needle) == flags(of: entries, holding: needle))
+  }
+}
+
+@Test(arguments: InstructionSet.supported)
+func everyByteIsTranslated(set: InstructionSet) {
+  var random = SeededRandom(seed: 1)
+  let (table, bytes) = (
+    (0..<256).map { _ in UInt8(random.int(0...255)) }, (0..<300).map { UInt8($0 * 7 % 256) }
+  )
+  var results = bytes
+  sheaf_translate(set == .avx2, bytes, bytes.count, table, &results)
+  #expect(results == bytes.map { table[Int($0)] })
 }
 
 @Test func symbolsAreUsedOnlyWhereTheyPay() throws {
