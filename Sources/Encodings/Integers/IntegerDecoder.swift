@@ -51,7 +51,8 @@ final class IntegerDecoder {
       let entryCount = try input.count(atMost: IntegerEncoding.mostLookupEntries)
       let width = LookupTable.placeWidth(entryCount: entryCount)
       let entries = try nested(count: entryCount).integers(entryCount)
-      let table = Buffer(joining: [entries, Buffer(repeating: 0, count: 1 << width - entryCount)])
+      let padding = Buffer(repeating: entries.first ?? 0, count: 1 << width - entryCount)
+      let table = Buffer(joining: [entries, padding])
       form = .lookup(
         try PackedBits(from: &input, count: count, width: width, using: instructions), table: table)
     }
@@ -66,10 +67,13 @@ final class IntegerDecoder {
   /// The next integers, or `nil` if one is out of bounds.
   func integers(_ count: Int, within bounds: ClosedRange<Int64>) -> Buffer<Int64>? {
     guard case .packed(let bits, let base, let step) = form, bits.width <= 32, bounds.contains(base) else {
+      func areWithin(_ values: Buffer<Int64>) -> Bool {
+        sheaf_all_between(
+          instructions == .avx2, values.start, values.count, bounds.lowerBound, bounds.upperBound)
+      }
       let results = integers(count)
-      let isAVX2 = instructions == .avx2
-      return sheaf_all_between(isAVX2, results.start, count, bounds.lowerBound, bounds.upperBound)
-        ? results : nil
+      if let repertoire, repertoire.count < count, areWithin(repertoire) { return results }
+      return areWithin(results) ? results : nil
     }
     let results = Buffer<Int64>(uninitialized: count)
     let largest = bits.unpack(advance(by: count), base: base, step: step, into: results.start)
@@ -110,6 +114,15 @@ final class IntegerDecoder {
       for row in 0..<count { results[row] = Double(dividends[row]) / divisor }
     }
     return results
+  }
+
+  /// A list that has every value of the series in it, if there is one. It is quicker to check.
+  private var repertoire: Buffer<Int64>? {
+    switch form {
+    case .constant(let value): Buffer(repeating: value, count: 1)
+    case .runLength(let values, _), .lookup(_, let values): values
+    case .packed, .delta: nil
+    }
   }
 
   private func decode(into results: Buffer<Int64>) {
