@@ -13,7 +13,8 @@ let output = Buffer<Int64>(repeating: 0, count: count)
 let (rows, sums) = (output.reinterpreted(as: UInt32.self), Buffer<Double>(repeating: 0, count: 4 * count))
 let steps = SheafSteps(least: 0, twos: 0, inverse: 1, radix: 1001)
 let lanes = [SheafLane](
-  repeating: SheafLane(words: floats.reinterpreted(as: UInt64.self).start, holds_integers: false), count: 4)
+  repeating: SheafLane(
+    words: floats.reinterpreted(as: UInt64.self).start, holds_integers: false, constant: 0), count: 4)
 
 let kernels: KeyValuePairs<String, (_ isAVX2: Bool) -> Void> = [
   "unpack codes": { _ = sheaf_unpack_32($0, bytes.start, 17, count, 0, rows.start) },

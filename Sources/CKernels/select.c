@@ -107,3 +107,10 @@ SHEAF_INLINE void rank_loop(const int32_t *keys, ptrdiff_t count, int32_t *restr
   }
 }
 SHEAF_COMPILE_TWICE(void, rank, (const int32_t *keys, ptrdiff_t count, int32_t *ranks), (keys, count, ranks))
+
+SHEAF_INLINE void mark_changes_loop(const uint64_t *restrict words, ptrdiff_t count, uint8_t *restrict flags) {
+#pragma clang loop vectorize_width(32)
+  for (ptrdiff_t row = 1; row < count; row++) flags[row] |= words[row] != words[row - 1];
+}
+SHEAF_COMPILE_TWICE(void, mark_changes, (const uint64_t *words, ptrdiff_t count, uint8_t *flags),
+                    (words, count, flags))

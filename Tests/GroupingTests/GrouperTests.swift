@@ -84,6 +84,24 @@ import Testing
     #expect(found.rows == wanted)
   }
 
+  @Test(arguments: [
+    ([10, 20, 30, 40], GroupingStrategy.radixHash), ([10, 20, 30, 31], .hash), ([1, 2, 3, 4], .hash),
+  ])
+  func aSteadyFlowOfNewKeysGoesToPartitionsEarly(firstCounts: [Int], strategy: GroupingStrategy) throws {
+    let keyCounts = firstCounts + Array(repeating: 1, count: 12)
+    let segments = keyCounts.map { keyCount in Buffer(count: 40) { Int64($0 % keyCount) } }
+    let input = GroupingInput(
+      types: [.int], profiles: [.unknown], keyCount: 1, segmentRowCounts: segments.map(\.count)
+    ) { segment, _, _, body in try body(Batch([Vector(segments[segment])], rowCount: 40)) }
+    var thresholds = GroupingThresholds()
+    thresholds.mostHashedGroups = 100
+    let (found, keys) = (try input.groups([count], thresholds: thresholds), segments.joined())
+    #expect(found.strategy == strategy)
+    #expect(
+      found.rows
+        == (0...keys.max()!).map { key in [.integer(key), .integer(Int64(keys.count { $0 == key }))] })
+  }
+
   @Test func tablesGrowAndPickersWeedWithoutLosingRows() throws {
     let ids = Buffer(count: 90_000) { Int64($0) }
     let keys = ids.mapped { ($0 % 3001) << 40 }

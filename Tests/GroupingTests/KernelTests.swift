@@ -17,16 +17,17 @@ import Testing
       let lanes = (0..<width).map {
         let words =
           $0 == floatLane ? floats.reinterpreted(as: UInt64.self) : integers.reinterpreted(as: UInt64.self)
-        return SheafLane(words: words.start, holds_integers: $0 != floatLane)
+        return SheafLane(words: words.start, holds_integers: $0 != floatLane, constant: UInt64($0))
       }
       var (found, wanted) = (Array(repeating: 0.0, count: 5 * width), Array(repeating: 0.0, count: 5 * width))
       sheaf_add_lanes(set == .avx2, lanes, Int32(width), states.start, states.count, &found)
       for (row, state) in states.enumerated() {
         for lane in 0..<width {
-          wanted[Int(state) * width + lane] += lane == floatLane ? floats[row] : Double(integers[row])
+          wanted[Int(state) * width + lane] +=
+            lane == floatLane ? floats[row] : Double(integers[row] + Int64(lane))
         }
       }
-      #expect(found == wanted)
+      #expect(found.map { floatLane == nil ? Double(Int64(bitPattern: $0.bitPattern)) : $0 } == wanted)
     }
   }
 
@@ -62,6 +63,16 @@ import Testing
     #expect(Array(combined) == digits.map { 12 * $0 })
     steps.radix = 10
     #expect(!sheaf_key_digits(set == .avx2, values.start, nil, 100, steps, digits.start))
+  }
+
+  @Test(arguments: InstructionSet.supported, counts)
+  func changesAreMarked(set: InstructionSet, count: Int) {
+    var random = SeededRandom(seed: count)
+    let words = Buffer<UInt64>(count: count) { _ in random.chance(0.8) ? 0 : 1 << random.int(0...63) }
+    let before = Buffer<UInt8>(count: count) { _ in random.chance(0.1) ? 1 : 0 }
+    let flags = Buffer(before)
+    sheaf_mark_changes(set == .avx2, words.start, count, flags.start)
+    #expect(Array(flags) == words.indices.map { $0 > 0 && words[$0] != words[$0 - 1] ? 1 : before[$0] })
   }
 
   @Test(arguments: InstructionSet.supported, [0, 16, 32, 47])

@@ -15,7 +15,7 @@ typedef struct {
 } SheafSteps;
 
 /// Writes 1 plus each value's number of steps, or 0 where `validity`, if given, is 0. Returns whether all
-/// are below the radix.
+/// are below the radix, and so can index an array. Holding values to their range is up to who decodes them.
 bool sheaf_key_digits(bool avx2, const int64_t *values, const uint8_t *validity, ptrdiff_t count,
                       SheafSteps steps, uint32_t *digits);
 

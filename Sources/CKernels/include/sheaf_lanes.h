@@ -9,6 +9,8 @@
 typedef struct {
   const uint64_t *words;
   bool holds_integers;
+  /// Added to each integer. Zero for floats.
+  uint64_t constant;
 } SheafLane;
 
 /// Writes `low + (high << shift)`, or just `low` where `mask`, if given, is 0. `joined` may be `low`.
@@ -16,6 +18,6 @@ void sheaf_join_words(bool avx2, const uint64_t *low, const uint64_t *high, cons
                       ptrdiff_t count, uint64_t *joined);
 
 /// Adds each lane's value for a row to `sums[states[row] * width + lane]`, in row order. `width` is 1, 2
-/// or 4.
+/// or 4. The sums are 64-bit integers if all lanes hold integers, and else floats.
 void sheaf_add_lanes(bool avx2, const SheafLane *lanes, int width, const uint32_t *states, ptrdiff_t count,
-                     double *sums);
+                     void *sums);

@@ -23,3 +23,6 @@ uint32_t sheaf_largest_code(bool avx2, const uint32_t *codes, ptrdiff_t count);
 /// Writes for each key how many are less, by comparing all with all. Both arrays need room for a multiple
 /// of 32.
 void sheaf_rank(bool avx2, const int32_t *keys, ptrdiff_t count, int32_t *ranks);
+
+/// Sets the flag of each row whose word differs from the one before, and leaves the others.
+void sheaf_mark_changes(bool avx2, const uint64_t *words, ptrdiff_t count, uint8_t *flags);

@@ -13,7 +13,11 @@ struct Lane {
   /// Puts each measure in the first lane that can still take `rowCount` rows with it.
   static func packing(_ measures: [Measure], rowCount: Int) -> [Lane] {
     var lanes: [Lane] = []
-    for (place, measure) in measures.enumerated() where measure.fitsFloatLane {
+    // A count of all rows is a constant, which costs nothing on top of a lane's other sums.
+    let counts = measures.indices.filter { measures[$0].countsAllRows }
+    for place in measures.indices.filter({ !counts.contains($0) }) + counts
+    where measures[place].fitsFloatLane {
+      let measure = measures[place]
       guard let bits = measure.bounds?.row.signedBitCount else {
         lanes.append(Lane(places: [place], rowBits: []))
         continue

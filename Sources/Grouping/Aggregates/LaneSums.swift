@@ -26,6 +26,8 @@ final class LaneSums {
   private let positions: [(lane: Int, shift: Int)]
   private let width: Int
   private let mostRows: Int
+  /// If no lane holds floats, `sums` are the bits of integers, which add faster.
+  private let isExact: Bool
   private var sums = GrowingBuffer<Double>()
   private var addedRowCount = 0
   /// For each sum of integers, what has been merged in, or moved out of a lane that was full.
@@ -37,6 +39,7 @@ final class LaneSums {
     places = lanes.flatMap(\.places)
     measures = places.map { all[$0] }
     positions = lanes.enumerated().flatMap { index, lane in lane.shifts.map { (index, $0) } }
+    isExact = measures.allSatisfy { $0.kind != .floatSum }
     width = lanes.count.roundedUpToPowerOfTwo
     mostRows = lanes.map(\.mostRows).min()!
     drained = places.map { _ in nil }
@@ -50,23 +53,29 @@ final class LaneSums {
   func add(_ payload: Batch, to states: Rows) {
     let masks = measures.map { $0.condition.mask(of: payload) }
     let (zeros, ones, isAVX2) = (UnsafePointer(Self.zeros.start), UnsafePointer(Self.ones.start), usesAVX2)
-    var inputs = InlineArray<4, SheafLane>(repeating: SheafLane(words: zeros, holds_integers: true))
-    let addends = Buffer<Addend>(count: measures.count) { index in
-      let (values, (lane, shift)) = (
-        measures[index].inputs.first.map { payload.columns[$0] }, positions[index]
-      )
-      inputs[lane].holds_integers = measures[index].kind != .floatSum
+    var inputs = InlineArray<4, SheafLane>(
+      repeating: SheafLane(words: zeros, holds_integers: true, constant: 0))
+    var addends = GrowingBuffer<Addend>(capacity: measures.count)
+    for (index, measure) in measures.enumerated() {
+      let (values, (lane, shift)) = (measure.inputs.first.map { payload.columns[$0] }, positions[index])
+      guard !measure.countsAllRows else {
+        inputs[lane].constant = 1 << shift
+        continue
+      }
+      inputs[lane].holds_integers = measure.kind != .floatSum
       let words = values.map { $0.type == .float ? $0.floats.reinterpreted(as: Int64.self) : $0.integers }
-      return Addend(
-        lane: lane, shift: Int32(shift),
-        words: words.map { UnsafePointer($0.reinterpreted(as: UInt64.self).start) },
-        mask: masks[index].map { UnsafePointer($0.start) })
+      addends.append(
+        Addend(
+          lane: lane, shift: Int32(shift),
+          words: words.map { UnsafePointer($0.reinterpreted(as: UInt64.self).start) },
+          mask: masks[index].map { UnsafePointer($0.start) }))
     }
     for start in stride(from: 0, to: states.count, by: Self.stepRows) {
       let count = min(Self.stepRows, states.count - start)
       if addedRowCount > mostRows - count { drain() }
       addedRowCount += count
-      for addend in addends.elements {
+      for index in 0..<addends.count {
+        let addend = addends[index]
         var words = addend.words.map { $0 + start } ?? ones
         if addend.shift > 0 || addend.mask != nil {
           let (low, joined) = (
@@ -81,7 +90,7 @@ final class LaneSums {
         sheaf_add_lanes(isAVX2, $0.baseAddress, Int32(width), states.start + start, count, sums.start)
       }
     }
-    withExtendedLifetime((payload, masks, states, addends)) {}
+    withExtendedLifetime((payload, masks, states)) {}
   }
 
   /// Takes the columns that each measure's own accumulator would export.
@@ -118,7 +127,8 @@ final class LaneSums {
       if measures[contents.count].kind == .floatSum {
         contents.append(Vector(totals))
       } else {
-        contents += lane.sums(in: totals.mapped { Int64($0) }).map { Vector($0) }
+        let integers = isExact ? totals.reinterpreted(as: Int64.self) : totals.mapped { Int64($0) }
+        contents += lane.sums(in: integers).map { Vector($0) }
       }
     }
     return contents

@@ -28,6 +28,8 @@ struct Measure: Hashable {
 
   var holisticFunction: HolisticFunction? { if case .holistic(let function) = kind { function } else { nil } }
 
+  var countsAllRows: Bool { kind == .count && condition.takesAllRows }
+
   var fitsFloatLane: Bool { kind == .count || kind == .floatSum || kind == .integerSum(isSmall: true) }
 
   /// The payload's columns that it reads.

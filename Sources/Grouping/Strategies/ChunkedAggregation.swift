@@ -13,6 +13,7 @@ struct ChunkedAggregation {
   private static let fewestRowsPerGroup = 16
   /// How many threads are provided for when their real number must have no say.
   private static let assumedThreadCount = 4
+  private static let foretellingSegments = 4
 
   private struct TooManyGroups: Error {}
 
@@ -64,16 +65,27 @@ struct ChunkedAggregation {
     return (0..<count).map { ($0 * segmentCount / count)..<(($0 + 1) * segmentCount / count) }
   }
 
+  /// Whether new keys come at a steady pace that a hash table cannot follow to the end, judging by how many
+  /// groups there were after each of the first segments.
+  private func foretellsTooMany(_ groupCounts: [Int]) -> Bool {
+    guard grouper.layout.slotCount == nil, groupCounts.count == Self.foretellingSegments else { return false }
+    let gains = zip(groupCounts, [0] + groupCounts).map(-)
+    return 4 * gains.min()! >= 3 * gains.max()!
+      && gains.min()! * grouper.input.segmentRowCounts.count > grouper.thresholds.mostHashedGroups
+  }
+
   private func merge(feeding sieves: [QuantileSieve]) throws -> Partial? {
     let used = grouper.aggregation.measures.filter { $0.holisticFunction != .distinctCount }.flatMap(
       \.columns)
     let input =
       grouper.aggregation.isMergeable
       ? grouper.input : grouper.input.selecting(payload: Array(0..<(used.max() ?? -1) + 1))
-    let (chunks, total, areAllKeysKnown) = (chunks, Groups(grouper, tracksKeys: true), Locked(false))
+    let (chunks, total) = (chunks, Groups(grouper, tracksKeys: true))
+    let (areAllKeysKnown, areTooManyForetold) = (Locked(false), Locked(false))
     // No other chunk is merged before the first is done, so the first can go straight into the total.
     let partials = Pieces<Partial?>(count: chunks.count) { index in
       let groups = index == 0 ? total : Groups(grouper, tracksKeys: !areAllKeysKnown.withLock { $0 })
+      var groupCounts: [Int] = []
       for segment in chunks[index] {
         try grouper.workspace.workers.checkCancellation()
         try input.read(segment, grouper.thresholds.batchRows) { batch in
@@ -83,7 +95,12 @@ struct ChunkedAggregation {
           try groups.states.add(payload, to: states)
           for sieve in sieves { sieve.count(payload, slots: states) }
         }
-        if index == 0, total.hasAllKeys { areAllKeysKnown.withLock { $0 = true } }
+        if index == 0 {
+          groupCounts.append(total.count)
+          if total.hasAllKeys { areAllKeysKnown.withLock { $0 = true } }
+          if foretellsTooMany(groupCounts) { areTooManyForetold.withLock { $0 = true } }
+        }
+        if areTooManyForetold.withLock({ $0 }) { throw TooManyGroups() }
       }
       return index == 0 ? nil : try groups.export(mayBeBySlot: true)
     }
@@ -119,6 +136,8 @@ struct ChunkedAggregation {
       states = GroupStates(plan, measures: plan.mergeable, rowsPerPass: fewestRowsPerGroup * mostStates)
       states.grow(to: table.stateCount)
     }
+
+    var count: Int { seenExtent.rowCount }
 
     var hasAllKeys: Bool {
       grouper.layout.slotCount != nil && seenExtent.rowCount == grouper.layout.possibleSlotCount

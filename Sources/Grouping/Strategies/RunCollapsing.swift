@@ -1,3 +1,4 @@
+import CKernels
 import Columns
 import Primitives
 
@@ -60,10 +61,13 @@ extension Batch {
       let flags = flags.start
       for row in 1..<rowCount { flags[row] |= differs(row, row &- 1) ? 1 : 0 }
     }
+    func mark(_ words: Buffer<UInt64>) {
+      withExtendedLifetime(words) { sheaf_mark_changes(usesAVX2, words.start, rowCount, flags.start) }
+    }
     for column in columns {
       switch column.values {
-      case .integers(let values): mark { values[$0] != values[$1] }
-      case .floats(let values): mark { values[$0].bitPattern != values[$1].bitPattern }
+      case .integers(let values): mark(values.reinterpreted(as: UInt64.self))
+      case .floats(let values): mark(values.reinterpreted(as: UInt64.self))
       case .codes(let codes, _): mark { codes[$0] != codes[$1] }
       case .strings(let strings): mark { !strings[$0].equals(strings[$1]) }
       }
