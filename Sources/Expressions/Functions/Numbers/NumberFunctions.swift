@@ -81,11 +81,12 @@ extension Builtin {
     let units = scale > 0 ? value * scale : value / -scale
     // From here on floats are whole numbers, with nothing to round.
     guard abs(units) < 0x1p52 else { return value }
-    var whole = units.rounded()
-    if abs(whole - units) == 0.5 {
+    // Adding that much rounds to the nearest, and saves a call.
+    var whole = Double(signOf: units, magnitudeOf: abs(units) + 0x1p52 - 0x1p52)
+    if _slowPath(abs(whole - units) == 0.5) {
       // Scaling may have rounded up to the tie: 2.675 is a little less than that, but times 100 gives 267.5.
       let excess = scale > 0 ? fma(abs(value), scale, -abs(units)) : fma(abs(units), scale, abs(value))
-      if excess < 0 { whole = units.rounded(.towardZero) }
+      whole = excess < 0 ? units.rounded(.towardZero) : units.rounded(.awayFromZero)
     }
     return whole == 0 ? whole : scale > 0 ? whole / scale : whole * -scale
   }
