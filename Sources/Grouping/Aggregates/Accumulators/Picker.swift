@@ -1,3 +1,4 @@
+import CKernels
 import Columns
 import Primitives
 
@@ -12,6 +13,7 @@ final class Picker: Accumulator {
 
   /// Weeding costs a pass over all states, so a small pile is not worth it.
   private static let leastPileRows = 16_384
+  private static let rowsAhead = 16
   private static let none = UInt32.max
 
   private let rule: Rule
@@ -66,9 +68,23 @@ final class Picker: Accumulator {
     case .first: contest { _, _ in false }
     case .last: contest { _, _ in true }
     case _ where rank.type.representation == .string:
-      let strings = try rank.strings()
-      contest { strings[$0].compare(strings[$1]).signum() == (wantsGreatest ? 1 : -1) }
-      withExtendedLifetime(strings) {}
+      @inline(__always) func beats(_ text: Bytes, _ winner: Bytes) -> Bool {
+        wantsGreatest ? text.compare(winner) > 0 : text.compare(winner) < 0
+      }
+      if case .codes(let codes, let dictionary) = rank.values,
+        let entries = try dictionary.entriesWithinLimit(for: codes)
+      {
+        // Looking all up first lets the cache misses overlap.
+        let texts = Buffer(unrolling: codes.count) { entries[codes[$0]] }
+        contest { row, winner in
+          sheaf_prefetch(texts[min(row &+ Self.rowsAhead, texts.count &- 1)].baseAddress)
+          return beats(texts[row], texts[winner])
+        }
+      } else {
+        let strings = try rank.strings()
+        contest { beats(strings[$0], strings[$1]) }
+        withExtendedLifetime(strings) {}
+      }
     case .least, .greatest:
       let keys = rank.sortKeys
       contest { wantsGreatest ? keys[$0] > keys[$1] : keys[$0] < keys[$1] }
