@@ -27,8 +27,10 @@ final class SlotTable: KeyTable {
       // A pass that only reads is twice as fast, and leaves few rows once most keys have been seen.
       for place in (step.areAllEqual ? Rows(0..<1) : isUnseen.gathered(step).flaggedRows) {
         let flag = isUnseen.start + Int(step[Int(place)])
+        // Nearly all of these are new if keys are shuffled, and nearly none if they are sorted.
+        guard flag.pointee != 0 else { continue }
         firstRows.start[foundCount] = UInt32(truncatingIfNeeded: rows.lowerBound) &+ place
-        foundCount &+= Int(flag.pointee)
+        foundCount &+= 1
         flag.pointee = 0
       }
     }
