@@ -57,10 +57,15 @@ import Testing
     ("[1,2]", "expected an object"), ("{\"a\":1}}", "line 1, column 8"),
     ("[{\"a\":1},]", "expected an object"),
     ("{\"a\":\"\\q\"}", "an escape"), ("{\"a\":1.}", "expected a value"), ("[{}] x", "the end of the file"),
-    ("{\"a\":" + String(repeating: "[", count: 100_000), "256"),
-    (String(repeating: "{\"a\":", count: 257), "256"),
   ])
-  func errorsNameThePlace(text: String, words: String) {
+  func errorsNameThePlace(text: String, words: String) { expectRefusal(of: text, saying: words) }
+
+  @Test func deepNestingIsRefused() {
+    expectRefusal(of: "{\"a\":" + String(repeating: "[", count: 100_000), saying: "256")
+    expectRefusal(of: String(repeating: "{\"a\":", count: 257), saying: "256")
+  }
+
+  private func expectRefusal(of text: String, saying words: String) {
     let message = Reader().refusal(of: text, named: "t.json")
     #expect(message.hasPrefix("t.json, line") && message.contains(words), "\(message)")
     #expect(Reader().rowByRow.refusal(of: text, named: "t.json") == message)
