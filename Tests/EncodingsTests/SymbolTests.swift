@@ -58,6 +58,31 @@ func symbolsAreUnpackedAndSearchedLikePlainText(seed: Int) throws {
   }
 }
 
+/// Symbols and entries have fewer than 256 bytes each.
+private func symbolBlock(of entries: [[UInt8]], symbols: [[UInt8]], codes: [UInt8]) -> Buffer<UInt8> {
+  func lengths(of strings: [[UInt8]]) -> [UInt8] { [1, 0, 1, 8] + strings.map { UInt8($0.count) } }
+  var block = GrowingBuffer<UInt8>()
+  func append(_ bytes: [UInt8]) { bytes.withUnsafeBufferPointer { block.append(contentsOf: $0) } }
+  append([6])
+  block.append(count: entries.count)
+  append(
+    lengths(of: entries) + [UInt8(symbols.count)] + lengths(of: symbols) + [UInt8(symbols.joined().count)])
+  append(Array(symbols.joined()))
+  block.append(count: codes.count)
+  append(codes)
+  return block.contents
+}
+
+@Test func veryLongTextIsUnpackedForASearch() throws {
+  func flags(entryCount: Int) throws -> [UInt8]? {
+    let entries = Array(repeating: [UInt8](repeating: 7, count: 200), count: entryCount)
+    let block = symbolBlock(of: entries, symbols: [[7]], codes: Array(repeating: 0, count: 200 * entryCount))
+    return try search(block, count: entryCount, for: [7])
+  }
+  #expect(try flags(entryCount: 10) == Array(repeating: 1, count: 10))
+  #expect(try flags(entryCount: 3000) == nil)
+}
+
 /// Needles of rare letters are looked for in windows. They stand close together, at both ends of the text,
 /// and in odd seeds around codes that stand for nothing.
 @Test(arguments: 0..<40)
@@ -75,20 +100,15 @@ func rareNeedlesAreFoundLikeInPlainText(seed: Int) throws {
   let text = codes.flatMap { symbols[Int($0)] }
   let cuts = [0] + (0..<300).map { _ in random.int(0...text.count) }.sorted() + [text.count]
   let entries = zip(cuts, cuts.dropFirst()).map { Array(text[$0..<$1]) }
-  func lengths(of strings: [[UInt8]]) -> [UInt8] { [1, 0, 1, 8] + strings.map { UInt8($0.count) } }
-  var block = GrowingBuffer<UInt8>()
-  func append(_ bytes: [UInt8]) { bytes.withUnsafeBufferPointer { block.append(contentsOf: $0) } }
-  append([6])
-  block.append(count: entries.count)
-  append(
-    lengths(of: entries) + [UInt8(symbols.count)] + lengths(of: symbols) + [UInt8(symbols.joined().count)])
-  append(Array(symbols.joined()))
-  block.append(count: codes.count)
-  append(codes)
+  let block = symbolBlock(of: entries, symbols: symbols, codes: codes)
   for needle in ["x", "xy", "yx", "xx", "ax", "yb", "xyx", "yxa", "xyxy", "bxy", "z"].map({ Array($0.utf8) })
   {
     #expect(
-      try search(block.contents, count: entries.count, for: needle) == flags(of: entries, holding: needle))
+      try search(block, count: entries.count, for: needle) == flags(of: entries, holding: needle))
+  }
+  for misfit in [Array(codes.dropLast(2)), codes + [0]] {
+    let damaged = symbolBlock(of: entries, symbols: symbols, codes: misfit)
+    #expect(try search(damaged, count: entries.count, for: Array("x".utf8)) == nil)
   }
 }
 

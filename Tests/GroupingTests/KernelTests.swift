@@ -17,14 +17,15 @@ import Testing
       let lanes = (0..<width).map {
         let words =
           $0 == floatLane ? floats.reinterpreted(as: UInt64.self) : integers.reinterpreted(as: UInt64.self)
-        return SheafLane(words: words.start, holds_integers: $0 != floatLane, constant: UInt64($0))
+        return SheafLane(
+          words: words.start, holds_integers: $0 != floatLane, constant: $0 == floatLane ? 0 : UInt64($0 + 1))
       }
       var (found, wanted) = (Array(repeating: 0.0, count: 5 * width), Array(repeating: 0.0, count: 5 * width))
       sheaf_add_lanes(set == .avx2, lanes, Int32(width), states.start, states.count, &found)
       for (row, state) in states.enumerated() {
         for lane in 0..<width {
           wanted[Int(state) * width + lane] +=
-            lane == floatLane ? floats[row] : Double(integers[row] + Int64(lane))
+            lane == floatLane ? floats[row] : Double(integers[row] + Int64(lane + 1))
         }
       }
       #expect(found.map { floatLane == nil ? Double(Int64(bitPattern: $0.bitPattern)) : $0 } == wanted)

@@ -12,6 +12,7 @@ struct SearchWindows {
     let byte: Int
   }
 
+  /// Enough to tell a rare byte from a common one, for a small part of the cost of a search.
   private static let sampleCodes = 128
   /// Opening a window costs about as much as searching so many codes.
   private static let codesPerOpening = 10

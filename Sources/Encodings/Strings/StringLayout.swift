@@ -94,7 +94,8 @@ extension StringLayout {
 
   /// For each string of a layout that was read, whether it has `needle` in it. `nil` if it takes unpacking to say.
   func search(for needle: Bytes, using instructions: InstructionSet) -> Buffer<UInt8>? {
-    guard case .symbols(let table) = compression, (1...SymbolSearch.longestNeedleBytes).contains(needle.count)
+    guard case .symbols(let table) = compression, bytes.count <= SymbolSearch.mostCodes,
+      (1...SymbolSearch.longestNeedleBytes).contains(needle.count)
     else { return nil }
     return SymbolSearch(for: needle, in: table).flags(in: bytes, offsets: offsets, using: instructions)
   }

@@ -15,6 +15,8 @@ struct SymbolSearch {
 
   /// Leaves a word's other bits to remember a match for the length of two symbols.
   static let longestNeedleBytes = UInt64.bitWidth - 2 * SymbolTable.longestSymbolBytes
+  /// A search sets aside eight bytes for each code, so longer text takes less memory if it is unpacked.
+  static let mostCodes = 1 << 19
 
   let needleCount: Int
   /// For each code.

@@ -1,8 +1,8 @@
 import Primitives
 
-/// Sums that share one float: a sum of floats alone, or sums of integers, each in some bits of its own.
+/// Sums that share one word: a sum of floats alone, or sums of integers, each in some bits of its own.
 struct Lane {
-  /// A float holds integers of so many bits exactly.
+  /// Beside a lane of floats, integers are added as floats, which hold so many bits exactly.
   private static let exactBits = 53
 
   /// The places of the measures, from the lowest bits up.

@@ -13,6 +13,7 @@ struct ChunkedAggregation {
   private static let fewestRowsPerGroup = 16
   /// How many threads are provided for when their real number must have no say.
   private static let assumedThreadCount = 4
+  /// No more than `chunkRows` rows fill, so that the first chunk has them for any number of threads.
   private static let foretellingSegments = 4
 
   private struct TooManyGroups: Error {}
@@ -29,7 +30,7 @@ struct ChunkedAggregation {
 
   init(_ grouper: Grouper) { self.grouper = grouper }
 
-  /// All groups, or `nil` as soon as they prove too many for a hash table in the cache, or too alike for a sieve.
+  /// All groups, or `nil` as soon as they look too many for a hash table in the cache, or too alike for a sieve.
   func run() throws -> Batch? {
     guard let sieves = QuantileSieve.all(for: grouper), let all = try merge(feeding: sieves) else {
       return nil

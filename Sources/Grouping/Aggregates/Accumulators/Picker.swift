@@ -13,6 +13,7 @@ final class Picker: Accumulator {
 
   /// Weeding costs a pass over all states, so a small pile is not worth it.
   private static let leastPileRows = 16_384
+  /// So many comparisons take about as long as a cache miss.
   private static let rowsAhead = 16
   private static let none = UInt32.max
 
