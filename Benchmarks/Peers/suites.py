@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 
 import duckdb
 import polars as pl
@@ -59,14 +60,9 @@ class Suites:
             question = totals(key, "k", "count(*), sum(v)")
             peer = time_peer("DuckDB", parquet, {key: question}, self.runs)[key]
             store = import_store(self.sheaf, parquet)
-            # In turns, so that a busy spell slows both.
-            times = [
-                time_sheaf(self.sheaf, store, [*question.sheaf, "--threads", threads], 1)[0]
-                for threads in "12" * 2 * self.runs
-            ]
-            on_one, on_two = min(times[::2]), min(times[1::2])
+            gain = self._gain_of_second_thread(store, question)
             seconds = time_sheaf(self.sheaf, store, question.sheaf, self.runs)[0]
-            yield compared(key, {"DuckDB": peer}, seconds) | {"two threads over one": on_one / on_two}
+            yield compared(key, {"DuckDB": peer}, seconds) | {"two threads over one": gain}
 
     def jobs(self) -> Iterator[Row]:
         folder = self.fixtures.folder / "output"
@@ -90,6 +86,14 @@ class Suites:
             yield compared(name, times, seconds) | {
                 "size over Parquet": "" if question else size / min(sizes.values())
             }
+
+    def _gain_of_second_thread(self, store: Path, question: Question) -> float:
+        """The median over pairs of runs. Best times would mislead: one core is quiet more often than two."""
+
+        def seconds(threads: str) -> float:
+            return time_sheaf(self.sheaf, store, [*question.sheaf, "--threads", threads], 1)[0]
+
+        return median(seconds("1") / seconds("2") for _ in range(4 * self.runs))
 
     def _wants(self, name: str) -> bool:
         return re.fullmatch(self.only, name) is not None
