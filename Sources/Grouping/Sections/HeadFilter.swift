@@ -33,9 +33,9 @@ struct HeadFilter {
     }
     let all = shares.all
     let (board, sizes) = all.first ?? make()
-    for share in all.dropFirst() {
-      board.add(share.board)
-      for slot in sizes.indices { sizes[slot] &+= share.sizes[slot] }
+    for (otherBoard, otherSizes) in all.dropFirst() {
+      board.add(otherBoard)
+      for slot in sizes.indices { sizes[slot] &+= otherSizes[slot] }
     }
     self.sizes = sizes
     contenders = grouper
