@@ -2,16 +2,16 @@ import Primitives
 
 /// Sums that share one word: a sum of floats alone, or sums of integers, each in some bits of its own.
 struct Lane {
-  /// Beside a lane of floats, integers are added as floats, which hold so many bits exactly.
-  private static let exactBits = 53
-
   /// The places of the measures, from the lowest bits up.
   private(set) var places: [Int]
   /// For each, the bits that one row's value takes. Empty for a measure that needs the lane for itself.
   private var rowBits: [Int]
+  private let bitCount: Int
 
   /// Puts each measure in the first lane that can still take `rowCount` rows with it.
   static func packing(_ measures: [Measure], rowCount: Int) -> [Lane] {
+    // Beside a lane of floats, integers are added as floats, which hold 53 bits exactly.
+    let bitCount = measures.contains { $0.kind == .floatSum } ? 53 : 63
     var lanes: [Lane] = []
     // A count of all rows is a constant, which costs nothing on top of a lane's other sums.
     let counts = measures.indices.filter { measures[$0].countsAllRows }
@@ -19,21 +19,23 @@ struct Lane {
     where measures[place].fitsFloatLane {
       let measure = measures[place]
       guard let bits = measure.bounds?.row.signedBitCount else {
-        lanes.append(Lane(places: [place], rowBits: []))
+        lanes.append(Lane(places: [place], rowBits: [], bitCount: bitCount))
         continue
       }
-      let widened = lanes.map { Lane(places: $0.places + [place], rowBits: $0.rowBits + [bits]) }
+      let widened = lanes.map {
+        Lane(places: $0.places + [place], rowBits: $0.rowBits + [bits], bitCount: bitCount)
+      }
       if let index = widened.firstIndex(where: { $0.rowBits.count > 1 && $0.mostRows >= rowCount }) {
         lanes[index] = widened[index]
       } else {
-        lanes.append(Lane(places: [place], rowBits: [bits]))
+        lanes.append(Lane(places: [place], rowBits: [bits], bitCount: bitCount))
       }
     }
     return lanes
   }
 
   /// The bits that each sum has beyond those of a row.
-  private var spareBits: Int { (Self.exactBits - rowBits.reduce(0, +)) / places.count }
+  private var spareBits: Int { (bitCount - rowBits.reduce(0, +)) / places.count }
 
   /// How many rows can be added before one sum might run into the next.
   var mostRows: Int { places.count == 1 ? .max : spareBits < 0 ? 0 : 1 << spareBits }
