@@ -24,10 +24,12 @@ extension Grouper {
       try input.read(segment, thresholds.batchRows) { parts.append(try collapse($0)) }
       if !parts.isEmpty { try body(Batch(input.keyTypes + stateTypes, joining: parts).selecting(columns)) }
     }
-    var merging = aggregation
+    var (merging, forRuns) = (aggregation, thresholds)
     merging.takesStates = true
+    // Partitions are counted by the rows, and the runs are far fewer.
+    forRuns.partitionRows *= Self.shortestMeanRun
     return Grouper(
-      input: runs, layout: layout, aggregation: merging, thresholds: thresholds, workspace: workspace)
+      input: runs, layout: layout, aggregation: merging, thresholds: forRuns, workspace: workspace)
   }
 
   private static func hasRuns(_ keys: Batch?) -> Bool {
