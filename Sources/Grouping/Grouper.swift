@@ -66,8 +66,8 @@ extension Grouper {
 
   /// The distinct keys, in any order.
   func unorderedKeys() throws -> Pieces<Batch> {
-    if firstChoice != partitionedStrategy, let groups = try ChunkedAggregation(self).run() {
-      return Pieces([groups])
+    if firstChoice != partitionedStrategy, let groups = try ChunkedAggregation.groups(of: self) {
+      return Pieces(groups)
     }
     let partitioning = Partitioning(self, use: .naming)
     return try partitioning.process { partition in
@@ -80,8 +80,8 @@ extension Grouper {
   package func groups() throws -> (batches: Pieces<Batch>, count: Int, strategy: GroupingStrategy) {
     if firstChoice != .direct, let collapsing = collapsingRuns { return try collapsing.groups() }
     let isChunked = firstChoice != partitionedStrategy
-    if isChunked, let groups = try ChunkedAggregation(self).run() {
-      return try answer(Pieces(groups.split(every: maximumSegmentRows)), count: groups.rowCount, firstChoice)
+    if isChunked, let groups = try ChunkedAggregation.groups(of: self) {
+      return try answer(Pieces(groups), count: groups.reduce(0) { $0 + $1.rowCount }, firstChoice)
     }
     let (batches, count) = try partitionedGroups()
     return try answer(batches, count: count, partitionedStrategy)

@@ -24,6 +24,45 @@ import Testing
     }
   }
 
+  @Test(arguments: [1, 2, 3, 7], [[], [5], [0, 9], [30, 1, 30], [20, 20, 20, 20, 3, 0, 20, 20]])
+  func aRelayTakesEachStepOnceAndInOrder(threads: Int, lengths: [Int]) throws {
+    let taken = Locked(lengths.map { _ in [Int]() })
+    var finished: [[Int]] = []
+    try Workers(count: threads).relay(lengths.map { 0..<$0 }) { task, step in
+      #expect(taken.withLock { $0[task].count } == step)
+      usleep(UInt32((task * 53 + step * 37) % 100))
+      taken.withLock { $0[task].append(step) }
+    } consume: { task in
+      #expect(task == finished.count)
+      finished.append(taken.withLock { $0[task] })
+    }
+    #expect(finished == lengths.map { Array(0..<$0) })
+  }
+
+  @Test func aRelayStartsItsLastTaskBeforeTheOthersEnd() throws {
+    var tasks: [Int] = []
+    // Inside other work, it stays on one thread, and so takes its steps in a known order.
+    try Workers(count: 2).forEach(2) { index in
+      guard index == 0 else { return }
+      try Workers(count: 2).relay(
+        [0..<30, 0..<30, 0..<30], take: { task, _ in tasks.append(task) }, consume: { _ in })
+    }
+    #expect(tasks.firstIndex(of: 2)! < min(tasks.lastIndex(of: 0)!, tasks.lastIndex(of: 1)!))
+  }
+
+  @Test(arguments: [1, 2, 7])
+  func aRelayThrowsTheErrorOfItsEarliestTask(threads: Int) {
+    var finished: [Int] = []
+    #expect(throws: SheafError.data("1")) {
+      try Workers(count: threads).relay([0..<20, 0..<20, 0..<20]) { task, step in
+        if task == 2 || task == 1 && step == 19 { throw SheafError.data("\(task)") }
+      } consume: {
+        finished.append($0)
+      }
+    }
+    #expect(finished == [0])
+  }
+
   @Test func stopsWhenCancelled() {
     #expect(throws: SheafError.cancelled) { try Workers(count: 3, isCancelled: { true }).forEach(9) { _ in } }
   }

@@ -39,3 +39,11 @@ extension Value: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral, Express
   package init(floatLiteral value: Double) { self = .float(value) }
   package init(stringLiteral value: String) { self = .text(value) }
 }
+
+extension Value {
+  /// Equal, but for a float's last digits.
+  package func isClose(to other: Value) -> Bool {
+    guard case (.float(let left), .float(let right)) = (self, other) else { return self == other }
+    return self == other || abs(left - right) <= 1e-9 * max(1, abs(left))
+  }
+}

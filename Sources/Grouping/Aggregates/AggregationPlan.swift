@@ -7,6 +7,8 @@ struct AggregationPlan {
   typealias States = [[Vector]]
   private typealias Finisher = (States) throws -> Vector
 
+  private static let groupsPerExport = 8192
+
   let payloadTypes: [DataType]
   /// Whether rows come as exported states, and whether results leave as such.
   var takesStates = false
@@ -49,6 +51,14 @@ struct AggregationPlan {
 
   /// Whether the way rows are cut can change a result's last digits.
   var addsFloats: Bool { measures.contains { [.floatSum, .moments, .comoments].contains($0.kind) } }
+
+  var picksRows: Bool { measures.contains { if case .pick = $0.kind { true } else { false } } }
+
+  /// Runs of groups whose exported states are still in the cache when they are used.
+  func exportSteps(groupCount: Int) -> [Range<Int>] {
+    // A picker goes over all its groups, however few are exported.
+    (0..<groupCount).split(every: picksRows ? max(1, groupCount) : Self.groupsPerExport)
+  }
 
   /// The states of all measures, from those of the mergeable ones and the results of the others.
   func completing(_ mergeableStates: States, holistic: (Measure) throws -> Vector) rethrows -> States {

@@ -48,7 +48,10 @@ final class LaneSums {
 
   private var stateCount: Int { sums.count / width }
 
-  func grow(to stateCount: Int) { sums.extend(to: stateCount * width, with: 0) }
+  func grow(to stateCount: Int) {
+    sums.extend(to: stateCount * width, with: 0)
+    for index in drained.indices where drained[index] != nil { _ = drainedSums(index) }
+  }
 
   func add(_ payload: Batch, to states: Rows) {
     let masks = measures.map { $0.condition.mask(of: payload) }
@@ -110,8 +113,8 @@ final class LaneSums {
   func export(_ states: Rows) -> [[Vector]] {
     laneContents(states).enumerated().map { index, sums in
       guard sums.type == .int else { return [sums] }
-      if drained[index] != nil {
-        let (sums, more) = (sums.integers, drainedSums(index))
+      if let more = drained[index] {
+        let sums = sums.integers
         states.indices.forEachUnrolled { sums[$0] &+= more[Int(states[$0])] }
       }
       return measures[index].kind == .count ? [sums] : IntegerSummer.exported(neverWrapped: sums)
@@ -135,11 +138,13 @@ final class LaneSums {
   }
 
   private func drain() {
-    for (index, contents) in laneContents(Rows(0..<stateCount)).enumerated() where contents.type == .int {
-      let (drained, values) = (drainedSums(index), contents.integers)
-      let (sums, width) = (sums.start + positions[index].lane, width)
-      for state in values.indices {
-        (drained[state], sums[state &* width]) = (drained[state] &+ values[state], 0)
+    for step in (0..<stateCount).split(every: Self.stepRows) {
+      for (index, contents) in laneContents(Rows(step)).enumerated() where contents.type == .int {
+        let (drained, values) = (drainedSums(index).slice(step), contents.integers)
+        let (sums, width) = (sums.start + step.lowerBound * width + positions[index].lane, width)
+        for state in values.indices {
+          (drained[state], sums[state &* width]) = (drained[state] &+ values[state], 0)
+        }
       }
     }
     addedRowCount = 0

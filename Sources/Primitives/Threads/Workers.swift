@@ -23,8 +23,12 @@ package struct Workers: Sendable {
   }
 
   /// Computes pieces in parallel, and hands them to `consume` one at a time, in order.
-  package func run<Element>(_ pieces: Pieces<Element>, consume: (Element) throws -> Void) throws {
-    try run(pieces, threadCount: count, lead: 2 * count, consume: consume)
+  ///
+  /// Computing runs at most `lead` pieces ahead, or two for each thread.
+  package func run<Element>(_ pieces: Pieces<Element>, lead: Int? = nil, consume: (Element) throws -> Void)
+    throws
+  {
+    try run(pieces, threadCount: count, lead: lead ?? 2 * count, consume: consume)
   }
 
   package func collect<Element>(_ pieces: Pieces<Element>) throws -> [Element] {
@@ -39,6 +43,26 @@ package struct Workers: Sendable {
 
   package func forEach(_ taskCount: Int, _ task: (Int) throws -> Void) throws {
     _ = try map(taskCount, task)
+  }
+
+  /// Takes the steps of each task in order, and hands the finished tasks to `consume` one at a time, in order.
+  /// A task may change threads between steps.
+  package func relay(
+    _ tasks: [Range<Int>], take: (_ task: Int, _ step: Int) throws -> Void,
+    consume: (_ task: Int) throws -> Void
+  ) throws {
+    let threadCount = min(count, tasks.count)
+    let relay = Relay(tasks, threadCount: threadCount)
+    try withoutActuallyEscaping(take) { take in
+      let finished = Pieces(count: tasks.count) { task in
+        try relay.finish(task) {
+          try checkCancellation()
+          try take($0, $1)
+        }
+        return task
+      }
+      try run(finished, threadCount: threadCount, lead: 2 * count, consume: consume)
+    }
   }
 
   private func collect<Element>(_ pieces: Pieces<Element>, threadCount: Int) throws -> [Element] {

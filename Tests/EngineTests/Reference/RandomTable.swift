@@ -65,10 +65,4 @@ extension Value {
   }
 
   var bytes: [UInt8] { if case .string(let bytes) = self { bytes } else { [] } }
-
-  /// Equal, but for a float's last digits.
-  func isClose(to other: Value) -> Bool {
-    guard case (.float(let left), .float(let right)) = (self, other) else { return self == other }
-    return self == other || abs(left - right) <= 1e-9 * max(1, abs(left))
-  }
 }

@@ -8,7 +8,7 @@ protocol Accumulator: AnyObject {
   func add(_ inputs: [Vector], to states: Rows) throws
   /// Takes in what another accumulator exported for later rows.
   func merge(_ exported: [Vector], into states: Rows) throws
-  /// Columns with a row for each listed state.
+  /// Columns with a row for each listed state. It changes nothing, so threads may call it together.
   func export(_ states: Rows) throws -> [Vector]
 }
 

@@ -7,7 +7,10 @@ final class IntegerSummer: Accumulator {
   /// Stays empty until a sum wraps.
   private var wraps = GrowingBuffer<Int64>()
 
-  func grow(to stateCount: Int) { sums.extend(to: stateCount, with: 0) }
+  func grow(to stateCount: Int) {
+    sums.extend(to: stateCount, with: 0)
+    if wraps.count > 0 { wraps.extend(to: stateCount, with: 0) }
+  }
 
   func add(_ inputs: [Vector], to states: Rows) {
     let (values, sums) = (inputs[0].integers, sums.start)
@@ -28,7 +31,6 @@ final class IntegerSummer: Accumulator {
   func export(_ states: Rows) -> [Vector] {
     let sums = Vector(sums.contents.gathered(states))
     guard wraps.count > 0 else { return Self.exported(neverWrapped: sums) }
-    wraps.extend(to: self.sums.count, with: 0)
     return [sums, Vector(wraps.contents.gathered(states))]
   }
 
