@@ -11,6 +11,8 @@ package struct StreamSorter {
   private static let samplesPerBucket = 24
   /// Beyond this, a batch would hold too few rows of each bucket.
   private static let mostBuckets = 1024
+  /// A short stream is cut finer, so that threads get like shares of it.
+  private static let fewestSegments = 8
 
   private let types: [DataType]
   private let keys: [SortKey]
@@ -34,10 +36,11 @@ package struct StreamSorter {
   }
 
   private func sorted(_ tape: Tape) throws -> Pieces<Batch> {
-    let segments = tape.segments
-    guard segments.count > 1 else { return tape.chunks.pieces.map { try sorted($0) } }
+    guard tape.segments.count > 1 else { return tape.chunks.pieces.map { try sorted($0) } }
+    let mostRows = tape.rowCount.dividedRoundingUp(by: Self.fewestSegments)
+    let segments = tape.segments.flatMap { $0.split(every: mostRows) }
     let bucketCount = min(Self.mostBuckets, 2 * segments.count)
-    let splitters = try splitters(of: tape, bucketCount: bucketCount)
+    let splitters = try splitters(of: tape, in: segments, bucketCount: bucketCount)
     let bucketed = Pieces(count: segments.count) { index in
       try cut(tape.rows(segments[index]), at: segments[index], by: splitters)
     }
@@ -63,8 +66,7 @@ package struct StreamSorter {
     keys.enumerated().map { $1.moved(to: $0) } + [SortKey(column: keys.count)]
   }
 
-  private func splitters(of tape: Tape, bucketCount: Int) throws -> Batch {
-    let segments = tape.segments
+  private func splitters(of tape: Tape, in segments: [Range<Int>], bucketCount: Int) throws -> Batch {
     let samplesPerSegment = (bucketCount * Self.samplesPerBucket).dividedRoundingUp(by: segments.count)
     let samples = try workspace.workers.map(segments.count) { index in
       let places = segments[index]
