@@ -2,7 +2,7 @@
 package enum GroupingStrategy: String, CaseIterable, Sendable {
   /// Keys index arrays that fit the cache.
   case direct
-  /// A hash table for each chunk of rows, for as long as there are few groups.
+  /// A hash table for each part of the rows, for as long as there are few groups.
   case hash
   /// Rows are partitioned by key, and keys then index arrays.
   case radixDirect = "radix-direct"
@@ -15,12 +15,14 @@ package enum GroupingStrategy: String, CaseIterable, Sendable {
 package struct GroupingThresholds: Sendable {
   /// Beyond this, the threads' states crowd each other out of the L3 cache.
   package var directStateBytes = 8 << 20
-  /// Beyond this, merging the chunks' tables costs as much as partitioning.
+  /// Beyond this, merging the parts' tables costs as much as partitioning.
   package var mostHashedGroups = 1 << 16
   /// Beyond this, a partition's array is no longer smaller than its hash table.
   package var mostSlots = 1 << 28
   /// Up to here, groups may be so large that distinct values are better counted apart from them.
   package var mostSlotsForDistinctPairs = 1 << 12
+  /// A merge costs several times what a row costs, so a part of the rows must hold so many for each group.
+  package var fewestRowsPerGroup = 16
   /// Counting values by bucket pays if a group has about this many in each.
   package var fewestRowsPerCell = 4
   /// Finding the best members beforehand pays if a section has this many for each that is wanted.

@@ -6,7 +6,7 @@ import Testing
 
 /// Known ranges let states be narrow, and let several sums share a lane. Neither may lose a bit.
 @Suite struct BoundedStateTests {
-  @Test(arguments: 0..<24)
+  @Test(arguments: 0..<32)
   func statesHoldValuesAtTheEdgesOfTheirRanges(seed: Int) throws {
     var random = SeededRandom(seed: seed)
     let (rowCount, keyCount) = (random.pick([127, 128, 9000]), random.pick([1, 3]))
@@ -31,18 +31,41 @@ import Testing
         (column: column, function: $0.0, value: $0.1)
       }
     }
+    // Beside a sum of floats, a lane has fewer bits.
+    let floatSums = seed.isMultiple(of: 2) ? [Aggregate(.sum, arguments: [columns.count], type: .float)] : []
     let input = GroupingInput(
-      [Vector(.int, of: keys)] + columns.map { Vector(.int, of: $0.map { $0.map(Value.integer) ?? .null }) },
+      [Vector(.int, of: keys)] + columns.map { Vector(.int, of: $0.map { $0.map(Value.integer) ?? .null }) }
+        + [Vector(Buffer(repeating: 0.0, count: rowCount))],
       profiles: [ColumnProfile(integerRange: 0...2, hasNulls: false)]
-        + zip(ranges, columns).map { ColumnProfile(integerRange: $0, hasNulls: $1.contains(nil)) })
-    let found = try input.groups(chosen.map { Aggregate($0.function, arguments: [$0.column], type: .int) })
+        + zip(ranges, columns).map { ColumnProfile(integerRange: $0, hasNulls: $1.contains(nil)) } + [
+          .unknown
+        ])
+    let found = try input.groups(
+      chosen.map { Aggregate($0.function, arguments: [$0.column], type: .int) } + floatSums)
     let wanted = (0..<keyCount).map { key in
       [keys[key]]
         + chosen.map { choice in
           Value.integer(
             choice.value(
               stride(from: key, to: rowCount, by: keyCount).compactMap { columns[choice.column][$0] }))
-        }
+        } + floatSums.map { _ in .float(0) }
+    }
+    #expect(found.rows == wanted)
+  }
+
+  @Test func aFullLaneIsEmptiedForAllItsGroups() throws {
+    // These two sums leave a lane room for 32,768 rows, and the one thread adds more than twice as many.
+    let (keyCount, rowsPerKey, value) = (1500, 50, Int64(1) << 15 - 1)
+    let keys = Buffer(count: keyCount * rowsPerKey) { Int64($0 % keyCount) }
+    let input = GroupingInput(
+      [Vector(keys), Vector(keys.mapped { value - $0 }), Vector(keys.mapped { $0 - value })],
+      profiles: [0...Int64(keyCount - 1), 0...value, -value...0].map {
+        ColumnProfile(integerRange: $0, hasNulls: false)
+      })
+    let found = try input.groups([0, 1].map { Aggregate(.sum, arguments: [$0], type: .int) }, threads: 1)
+    let wanted = keys.prefix(keyCount).map { key -> [Value] in
+      let sum = (value - key) * Int64(rowsPerKey)
+      return [.integer(key), .integer(sum), .integer(-sum)]
     }
     #expect(found.rows == wanted)
   }

@@ -63,6 +63,18 @@ import Testing
     #expect(finished == [0])
   }
 
+  @Test func aRelayStopsWhenCancelledOrRefused() {
+    let (tasks, stepCount) = ([0..<50, 0..<50, 0..<50], Locked(0))
+    #expect(throws: SheafError.cancelled) {
+      let workers = Workers(count: 2) { stepCount.withLock { $0 >= 10 } }
+      try workers.relay(tasks, take: { _, _ in stepCount.withLock { $0 += 1 } }, consume: { _ in })
+    }
+    #expect(stepCount.withLock { $0 } <= 11)
+    #expect(throws: SheafError.data("0")) {
+      try Workers(count: 2).relay(tasks, take: { _, _ in }, consume: { throw SheafError.data("\($0)") })
+    }
+  }
+
   @Test func stopsWhenCancelled() {
     #expect(throws: SheafError.cancelled) { try Workers(count: 3, isCancelled: { true }).forEach(9) { _ in } }
   }

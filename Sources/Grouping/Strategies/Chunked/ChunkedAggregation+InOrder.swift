@@ -28,7 +28,7 @@ extension ChunkedAggregation {
       if let first = parts.first, chunk < chunks.count - Self.unmergedChunkCount {
         try first.merge(part)
       } else {
-        try parts.first?.add(part.keys.joined())
+        if let first = parts.first { try part.report(part.keys.joined(), to: first.keys) }
         parts.append(part)
       }
     }
@@ -42,7 +42,7 @@ extension ChunkedAggregation {
       grouper.aggregation.addsFloats ? Self.assumedThreadCount : grouper.workspace.workers.count
     let wanted = max(
       partCount(rowsPerGroup: Self.ampleRowsPerGroup),
-      min(threadCount, partCount(rowsPerGroup: Self.fewestRowsPerGroup)))
+      min(threadCount, partCount(rowsPerGroup: grouper.thresholds.fewestRowsPerGroup)))
     let count = min(segmentCount, max(2, (wanted + 1).roundedUpToPowerOfTwo / 2))
     return (0..<count).map { ($0 * segmentCount / count)..<(($0 + 1) * segmentCount / count) }
   }

@@ -5,9 +5,7 @@ import Primitives
 ///
 /// The parts' keys are taken in the order of their rows, which keeps the groups in first-seen order.
 struct ChunkedAggregation {
-  /// A merge costs several times what a row costs, so a part must hold so many rows for each group.
-  static let fewestRowsPerGroup = 16
-  /// No more than `chunkRows` rows fill, so that the first chunk has them for any number of threads.
+  /// `chunkRows` rows take at least so many segments, so the first chunk has them for any number of threads.
   private static let foretellingSegments = 4
 
   let grouper: Grouper

@@ -8,13 +8,15 @@ final class PartialGroups {
   /// Slots need not be tracked once earlier rows are known to have had them all.
   var tracksKeys = true
   private let grouper: Grouper
+  /// Empty for slots, which are the same in every part.
+  private var reported: [(states: Rows, statesInAll: Rows)] = []
 
   init(_ grouper: Grouper) {
     let (layout, plan) = (grouper.layout, grouper.aggregation)
     (self.grouper, keys) = (grouper, SeenKeys(grouper))
     let mostStates = layout.slotCount ?? grouper.thresholds.mostHashedGroups
     states = GroupStates(
-      plan, measures: plan.mergeable, rowsPerPass: ChunkedAggregation.fewestRowsPerGroup * mostStates)
+      plan, measures: plan.mergeable, rowsPerPass: grouper.thresholds.fewestRowsPerGroup * mostStates)
     states.grow(to: keys.stateCount)
   }
 
@@ -24,17 +26,33 @@ final class PartialGroups {
     return try keys.assignStates(to: batch)
   }
 
-  /// Gives each key a state, which is empty if the key is new.
-  @discardableResult
-  func add(_ later: SeenKeys.List) throws -> Rows {
-    defer { states.grow(to: keys.stateCount) }
-    return try keys.add(later)
+  /// Adds some of its keys to those of all rows.
+  func report(_ list: SeenKeys.List, to all: SeenKeys) throws {
+    let statesInAll = try all.add(list)
+    if list.keys != nil { reported.append((list.states, statesInAll)) }
+  }
+
+  /// Its own state for each of `all`'s that is listed, or an empty one where it lacks the key. All its keys must have
+  /// been reported.
+  func ownStates(for listed: Rows, of all: SeenKeys) -> Rows {
+    guard keys !== all, grouper.layout.slotCount == nil else {
+      states.grow(to: all.stateCount)
+      return listed
+    }
+    let empty = keys.stateCount
+    states.grow(to: empty + 1)
+    let own = Rows(repeating: UInt32(empty), count: all.stateCount)
+    for (states, statesInAll) in reported {
+      for row in states.indices { own[Int(statesInAll[row])] = states[row] }
+    }
+    return own.gathered(listed)
   }
 
   /// Takes in the groups of the rows that follow.
   func merge(_ later: PartialGroups) throws {
     let list = try later.keys.joined()
-    var (theirs, ours) = (list.states, try add(list))
+    var (theirs, ours) = (list.states, try keys.add(list))
+    states.grow(to: keys.stateCount)
     // Where most slots are taken, walking them all beats jumping between them.
     if let slotCount = grouper.layout.slotCount, !later.tracksKeys || slotCount <= 2 * theirs.count {
       theirs = Rows(0..<slotCount)

@@ -15,7 +15,7 @@ final class SeenKeys {
   }
 
   /// What each batch added.
-  private(set) var additions: [List] = []
+  private var additions: [List] = []
   private(set) var count = 0
   private let grouper: Grouper
   private let table: any KeyTable
@@ -36,10 +36,12 @@ final class SeenKeys {
   }
 
   /// Takes in the keys of later rows, and returns their states here.
-  @discardableResult
   func add(_ later: List) throws -> Rows {
     try later.keys.map(assignStates) ?? record(table.assignStates(to: .slots(later.states)), of: nil)
   }
+
+  /// Hands over the keys that are new since the last call. `joined` will lack them.
+  func takeAdditions() -> [List] { exchange(&additions, with: []) }
 
   func joined() throws -> List {
     List(

@@ -1,7 +1,7 @@
 import Columns
 import Primitives
 
-/// All groups, whose states still lie in a few parts. They are merged as the results are made, on all threads.
+/// All groups, whose states still lie in a few parts. They are merged as the results are made.
 struct SplitGroups {
   let keys: SeenKeys
   /// In the order of their rows, if that matters.
@@ -10,10 +10,7 @@ struct SplitGroups {
   /// A row for each group. `holistic` has the other measures' results for each slot.
   func results(holistic: [Measure: Vector], grouper: Grouper) throws -> [Batch] {
     let (plan, workers, all) = (grouper.aggregation, grouper.workspace.workers, try keys.joined())
-    // Slots are the same in every part.
-    let places =
-      all.keys == nil || parts.allSatisfy { $0.keys === keys }
-      ? parts.map { _ in all.states } : try workers.map(parts.count) { try parts[$0].add(all) }
+    let places = parts.map { $0.ownStates(for: all.states, of: keys) }
     let steps = plan.exportSteps(groupCount: keys.count)
     let batches = try workers.map(steps.count) { index in
       let step = steps[index]
