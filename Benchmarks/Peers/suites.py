@@ -60,9 +60,9 @@ class Suites:
             question = totals(key, "k", "count(*), sum(v)")
             peer = time_peer("DuckDB", parquet, {key: question}, self.runs)[key]
             store = import_store(self.sheaf, parquet)
-            gain = self._gain_of_second_thread(store, question)
+            scaling = self._scaling(store, question)
             seconds = time_sheaf(self.sheaf, store, question.sheaf, self.runs)[0]
-            yield compared(key, {"DuckDB": peer}, seconds) | {"two threads over one": gain}
+            yield compared(key, {"DuckDB": peer}, seconds) | scaling
 
     def jobs(self) -> Iterator[Row]:
         folder = self.fixtures.folder / "output"
@@ -87,13 +87,18 @@ class Suites:
                 "size over Parquet": "" if question else size / min(sizes.values())
             }
 
-    def _gain_of_second_thread(self, store: Path, question: Question) -> float:
-        """The median over pairs of runs. Best times would mislead: one core is quiet more often than two."""
+    def _scaling(self, store: Path, question: Question) -> Row:
+        """Medians over pairs of runs. Best times would mislead: one core is quiet more often than two."""
 
         def seconds(threads: str) -> float:
             return time_sheaf(self.sheaf, store, [*question.sheaf, "--threads", threads], 1)[0]
 
-        return median(seconds("1") / seconds("2") for _ in range(4 * self.runs))
+        pairs = [(seconds("1"), seconds("2")) for _ in range(4 * self.runs)]
+        return {
+            "median on one thread": 1000 * median(one for one, _ in pairs),
+            "on two": 1000 * median(two for _, two in pairs),
+            "gain": median(one / two for one, two in pairs),
+        }
 
     def _wants(self, name: str) -> bool:
         return re.fullmatch(self.only, name) is not None
