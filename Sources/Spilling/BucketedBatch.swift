@@ -23,7 +23,7 @@ package struct BucketedBatch {
   }
 
   var rowCount: Int { Int(offsets.last ?? 0) }
-  var byteCount: Int { columns.reduce(0) { $0 + $1.byteCount } }
+  var byteCount: Int { columns.reduce(4 * offsets.count) { $0 + $1.byteCount } }
 
   /// Adds to each bucket's extent the memory that its rows take once read. Strings can make it uneven.
   func addExtents(to extents: inout [Extent]) {

@@ -37,6 +37,11 @@ package final class Exchange {
 
   package var buckets: [Bucket] { spilled.indices.map { Bucket(exchange: self, index: $0) } }
 
+  /// Even a small exchange has to make room if many like it wait. Call this before any bucket is read.
+  package func spillIfShortOfMemory() throws {
+    if workspace.isShortOfMemory { try spillHeld() }
+  }
+
   /// Leaves out a beginning that all of a column's strings share, if it is known, and returns it. Call this
   /// before any bucket is read.
   package func dropSharedPrefix(ofColumn column: Int) -> Buffer<UInt8>? {

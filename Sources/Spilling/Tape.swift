@@ -12,6 +12,7 @@ package final class Tape {
 
   package let types: [DataType]
   package private(set) var extent = Extent()
+  package private(set) var hasSpilled = false
   private let workspace: Workspace
   private let spilledBlockBytes: Int
   private var blocks: [Block] = []
@@ -20,11 +21,12 @@ package final class Tape {
   /// Reading goes from front to back in steps smaller than a block, so the last one read is kept.
   private let lastRead = Locked<(index: Int, batch: Batch)?>(nil)
 
-  /// `siblingCount` tapes will be read side by side, each with a block in memory.
+  /// `siblingCount` tapes will be read side by side, each with a block in memory. The reader has to merge
+  /// them first if they are more than the workspace's `mostSiblingTapes`.
   package init(types: [DataType], workspace: Workspace, siblingCount: Int = 1) {
     self.types = types
     self.workspace = workspace
-    spilledBlockBytes = workspace.workingBytes / siblingCount
+    spilledBlockBytes = workspace.workingBytes / min(siblingCount, workspace.mostSiblingTapes)
   }
 
   package var rowCount: Int { offsets.last! }
@@ -33,6 +35,7 @@ package final class Tape {
     guard batch.rowCount > 0 else { return }
     extent.add(Extent(of: batch))
     guard workspace.isShortOfMemory else { return add(.held(batch), rowCount: batch.rowCount) }
+    hasSpilled = true
     for part in batch.split(every: Extent(of: batch).rows(filling: spilledBlockBytes)) {
       add(.spilled(try workspace.spill(part)), rowCount: part.rowCount)
     }

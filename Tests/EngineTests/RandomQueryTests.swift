@@ -89,4 +89,12 @@ import Testing
     let (rows, report) = try trial.check(Job(threads: 2, memoryLimitBytes: Self.tinyLimitBytes))
     if kind == .sections, !rows.isEmpty { #expect(report.spilledBytes > 0) }
   }
+
+  @Test(arguments: [GroupingStrategy.radixDirect, .radixHash], 0..<30)
+  func sectionsFromMergedTapesMatchTheReference(strategy: GroupingStrategy, seed: Int) throws {
+    var trial = try Trial(.sections, strategy: strategy, seed: 3000 + seed)
+    if seed.isMultiple(of: 2) { trial.random.keepHead(seed % 3, by: "price", seed: seed) }
+    trial.thresholds.partitionRows = 1
+    try trial.check(Job(threads: 2, memoryLimitBytes: Self.tinyLimitBytes))
+  }
 }

@@ -102,7 +102,7 @@ struct MemberWriter {
     let sizes =
       sectioning.sizeOfSlot.map { all in rows.words(of: ranking)[0].mapped { Int64(all[Int($0)]) } } ?? sizes
     let head = Int64(request.head ?? .max)
-    var address = Int64(tapeNumber) << SectionHeaders.tapeRowBits
+    var address = TapeAddress.first(onTape: tapeNumber)
     let addresses = sizes.mapped { size in
       defer { address &+= min(size, head) }
       return address

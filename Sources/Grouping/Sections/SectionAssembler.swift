@@ -4,7 +4,6 @@ import Spilling
 
 /// Joins headers in their final order with their members from the tapes.
 struct SectionAssembler {
-  private let headers: SectionHeaders
   private let tapes: [Tape]
   private let memberTypes: [DataType]
   private let head: Int
@@ -12,10 +11,7 @@ struct SectionAssembler {
   /// One for each column, with a source for each tape, if every tape is one block in memory.
   private let copiers: [RunCopier]?
 
-  init(headers: SectionHeaders, tapes: [Tape], memberTypes: [DataType], head: Int?, workspace: Workspace)
-    throws
-  {
-    self.headers = headers
+  init(tapes: [Tape], memberTypes: [DataType], head: Int?, workspace: Workspace) throws {
     self.tapes = tapes
     self.memberTypes = memberTypes
     self.head = head ?? .max
@@ -30,11 +26,8 @@ struct SectionAssembler {
   }
 
   /// Cuts the members of some sections into pieces of about one size, wherever that falls in a section.
-  func pieces(of batch: Batch) -> Pieces<SectionBatch> {
-    let (keys, sizes, addresses) = (
-      headers.keys(of: batch), headers.sizes(of: batch), headers.addresses(of: batch)
-    )
-    let offsets = Buffer<Int>(repeating: 0, count: batch.rowCount + 1)
+  func pieces(keys: Batch, sizes: Buffer<Int64>, addresses: Buffer<Int64>) -> Pieces<SectionBatch> {
+    let offsets = Buffer<Int>(repeating: 0, count: sizes.count + 1)
     for section in sizes.indices { offsets[section + 1] = offsets[section] + min(head, Int(sizes[section])) }
     let cuts = head == 0 ? [0..<0] : cuts(betweenSectionsAt: offsets)
     return Pieces(count: cuts.count) { index in
@@ -76,10 +69,9 @@ struct SectionAssembler {
     -> Batch
   {
     let runs = Buffer<Run>(count: addresses.count) { section in
-      let start =
-        Int(addresses[section] & (1 << SectionHeaders.tapeRowBits - 1)) + (section == 0 ? skippedCount : 0)
+      let start = TapeAddress.row(of: addresses[section]) + (section == 0 ? skippedCount : 0)
       return Run(
-        source: Int(addresses[section] >> SectionHeaders.tapeRowBits),
+        source: TapeAddress.tape(of: addresses[section]),
         rows: start..<start + offsets[section + 1] - offsets[section])
     }
     guard let copiers else { return try read(runs) }

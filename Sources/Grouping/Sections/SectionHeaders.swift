@@ -2,12 +2,18 @@ import Columns
 import Primitives
 import Sorting
 
+/// A word that says where a section's members start: a tape's number above a row of that tape.
+enum TapeAddress {
+  private static var rowBits: Int { 40 }
+
+  static func first(onTape tape: Int) -> Int64 { Int64(tape) << rowBits }
+  static func tape(of address: Int64) -> Int { Int(address >> rowBits) }
+  static func row(of address: Int64) -> Int { Int(address & (1 << rowBits - 1)) }
+}
+
 /// The columns of batches with a row for each section: the tag and packed key of its first member,
 /// what it is ordered by, its first member's sort keys, its size, and the address of its members.
 struct SectionHeaders {
-  /// An address is a tape's number above this many bits for a row of the tape.
-  static let tapeRowBits = 40
-
   let types: [DataType]
   /// The order of the sections, in terms of these columns.
   let order: [SortKey]

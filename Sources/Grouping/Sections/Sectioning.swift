@@ -34,11 +34,23 @@ package struct Sectioning {
   package func run() throws -> (batches: Pieces<SectionBatch>, groupCount: Int) {
     let workspace = grouper.workspace
     let ordered = try orderedHeaders()
-    let table = try Tape(ordered, types: headers.types, workspace: workspace)
-    let assembler = try SectionAssembler(
-      headers: headers, tapes: tapes.withLock { $0 }, memberTypes: memberTypes, head: request.head,
-      workspace: workspace)
-    return (table.chunks.pieces.flatMap(assembler.pieces), groupCount.withLock { $0 })
+    var table = try Tape(ordered, types: headers.types, workspace: workspace)
+    var tapes = tapes.withLock { exchange(&$0, with: []) }
+    while tapes.count(where: \.hasSpilled) > workspace.mostSiblingTapes {
+      try TapeMerge(self, tapeCount: tapes.count).merge(&tapes, table: &table)
+    }
+    let assembler = try assembler(reading: tapes)
+    let batches = table.chunks.pieces.flatMap { [headers] batch in
+      assembler.pieces(
+        keys: headers.keys(of: batch), sizes: headers.sizes(of: batch),
+        addresses: headers.addresses(of: batch))
+    }
+    return (batches, groupCount.withLock { $0 })
+  }
+
+  func assembler(reading tapes: [Tape]) throws -> SectionAssembler {
+    try SectionAssembler(
+      tapes: tapes, memberTypes: memberTypes, head: request.head, workspace: grouper.workspace)
   }
 
   private func orderedHeaders() throws -> Pieces<Batch> {

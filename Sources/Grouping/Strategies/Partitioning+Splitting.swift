@@ -3,8 +3,8 @@ import Primitives
 import Spilling
 
 extension Partitioning {
-  /// How many ways a partition that is too large is split at a time.
-  private static let splitWays = 32
+  /// How many ways a partition that is too large is split at a time, at most.
+  private static let mostWays = 32
   /// Enough rows to find a key that has a large share of them.
   private static let sampleRows = 1000
 
@@ -32,14 +32,22 @@ extension Partitioning {
     let chunks = bucket.chunks
     let sample = rows.packedKeys(of: try chunks[chunks.count / 2].read()).hashes.prefix(Self.sampleRows)
     let hot = Dictionary(sample.map { ($0, 1) }, uniquingKeysWith: +).max { $0.value < $1.value }!.key
-    let (hash, ways) = (SeededHash.shared, UInt64(Self.splitWays))
+    let (hash, ways) = (SeededHash.shared, ways(toSplit: bucket))
     let parts = chunks.pieces.map { [rows] batch in
       let parts = rows.packedKeys(of: batch).hashes.mapped { key in
-        UInt32(key == hot ? ways : hash(key, after: UInt64(depth)) % ways)
+        key == hot ? UInt32(ways) : UInt32(hash(key, after: UInt64(depth)) % UInt64(ways))
       }
-      return BucketedBatch(batch, buckets: parts, bucketCount: Self.splitWays + 1)
+      return BucketedBatch(batch, buckets: parts, bucketCount: ways + 1)
     }
-    return try Exchange(
-      parts, types: rows.types, bucketCount: Self.splitWays + 1, workspace: grouper.workspace)
+    let exchange = try Exchange(parts, types: rows.types, bucketCount: ways + 1, workspace: grouper.workspace)
+    try exchange.spillIfShortOfMemory()
+    return exchange
+  }
+
+  /// Parts should fit with room to spare, but each costs a tape and blocks on disk.
+  private func ways(toSplit bucket: Exchange.Bucket) -> Int {
+    let toFit = (bucket.byteCount * 3 / 2).dividedRoundingUp(by: grouper.workspace.workingBytes)
+    let toShare = bucket.rowCount / grouper.thresholds.partitionRows
+    return min(Self.mostWays, max(2, toFit, toShare))
   }
 }
