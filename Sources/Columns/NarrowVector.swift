@@ -126,7 +126,8 @@ package struct NarrowVector: Sendable {
   package var byteCount: Int {
     switch values {
     case .numbers(let bytes, _, _): bytes.count + (validity?.count ?? 0)
-    case .strings(let strings): 8 * count + strings.suffixes.usedBytes.count + (validity?.count ?? 0)
+    case .strings(let strings):
+      8 * count + strings.prefix.count + strings.suffixes.usedBytes.count + (validity?.count ?? 0)
     }
   }
 

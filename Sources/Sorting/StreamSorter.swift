@@ -39,7 +39,9 @@ package struct StreamSorter {
     guard tape.segments.count > 1 else { return tape.chunks.pieces.map { try sorted($0) } }
     let mostRows = tape.rowCount.dividedRoundingUp(by: Self.fewestSegments)
     let segments = tape.segments.flatMap { $0.split(every: mostRows) }
-    let bucketCount = min(Self.mostBuckets, workspace.mostBuckets, 2 * segments.count)
+    // The samples stay in memory, however long their keys are.
+    let mostSampled = max(2, tape.extent.rows(filling: workspace.limitBytes / 8) / Self.samplesPerBucket)
+    let bucketCount = min(Self.mostBuckets, workspace.mostBuckets, mostSampled, 2 * segments.count)
     let splitters = try splitters(of: tape, in: segments, bucketCount: bucketCount)
     let bucketed = Pieces(count: segments.count) { index in
       try cut(tape.rows(segments[index]), at: segments[index], by: splitters)

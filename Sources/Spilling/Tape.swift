@@ -18,6 +18,8 @@ package final class Tape {
   private var blocks: [Block] = []
   /// Where each block starts, and where the last ends.
   private var offsets = [0]
+  /// The same in bytes of memory.
+  private var byteOffsets = [0]
   /// Reading goes from front to back in steps smaller than a block, so the last one read is kept.
   private let lastRead = Locked<(index: Int, batch: Batch)?>(nil)
 
@@ -34,10 +36,12 @@ package final class Tape {
   package func append(_ batch: Batch) throws {
     guard batch.rowCount > 0 else { return }
     extent.add(Extent(of: batch))
-    guard workspace.isShortOfMemory else { return add(.held(batch), rowCount: batch.rowCount) }
+    guard workspace.isShortOfMemory else { return add(.held(batch), Extent(of: batch)) }
     hasSpilled = true
-    for part in batch.split(every: Extent(of: batch).rows(filling: spilledBlockBytes)) {
-      add(.spilled(try workspace.spill(part)), rowCount: part.rowCount)
+    let cuts = (0..<batch.rowCount).split(every: Extent(of: batch).rows(filling: spilledBlockBytes))
+      .flatMap { $0.halved { batch.slice($0).byteCount / 2 > spilledBlockBytes } }
+    for part in cuts.map(batch.slice) {
+      add(.spilled(try workspace.spill(part)), Extent(of: part))
     }
   }
 
@@ -45,14 +49,16 @@ package final class Tape {
   package func append(narrowing batch: Batch) throws {
     guard batch.rowCount > 0, !workspace.isShortOfMemory else { return try append(batch) }
     extent.add(Extent(of: batch))
-    add(.narrowed(batch.columns.map(NarrowVector.init(narrowing:))), rowCount: batch.rowCount)
+    add(.narrowed(batch.columns.map(NarrowVector.init(narrowing:))), Extent(of: batch))
   }
 
   /// Appends the first `count` of some rows without copying them.
   package func append(_ rows: ScatteredRows, count: Int) {
     guard count > 0 else { return }
     extent.add(rows.extent)
-    add(.borrowed(rows), rowCount: count)
+    var taken = rows.extent
+    taken.rowCount = count
+    add(.borrowed(rows), taken)
   }
 
   /// All rows, if they are one narrowed block.
@@ -71,18 +77,39 @@ package final class Tape {
     return parts.count == 1 ? parts[0] : try Batch(types, joining: parts)
   }
 
+  /// The memory that some rows take once read, if the rows of each block are alike.
+  package func estimatedByteCount(of range: Range<Int>) -> Int {
+    byteOffset(ofRow: range.upperBound) - byteOffset(ofRow: range.lowerBound)
+  }
+
   /// All rows, cut into runs that suit a thread.
   package var segments: [Range<Int>] {
+    guard hasSpilled else { return evenSegments }
+    return evenSegments.flatMap { $0.halved { estimatedByteCount(of: $0) > workspace.mostPieceBytes } }
+  }
+
+  package var chunks: [Chunk] { segments.map(chunk) }
+
+  /// Chunks for sums, whose cuts must not depend on what went to disk.
+  package var evenChunks: [Chunk] { evenSegments.map(chunk) }
+
+  private var evenSegments: [Range<Int>] {
     (0..<rowCount).split(every: extent.rows(filling: workspace.pieceBytes))
   }
 
-  package var chunks: [Chunk] {
-    segments.map { range in Chunk(rowCount: range.count) { try self.rows(range) } }
+  private func chunk(_ range: Range<Int>) -> Chunk { Chunk(rowCount: range.count) { try self.rows(range) } }
+
+  private func add(_ block: Block, _ extent: Extent) {
+    blocks.append(block)
+    offsets.append(rowCount + extent.rowCount)
+    byteOffsets.append(byteOffsets.last! + extent.byteCount)
   }
 
-  private func add(_ block: Block, rowCount count: Int) {
-    blocks.append(block)
-    offsets.append(rowCount + count)
+  private func byteOffset(ofRow row: Int) -> Int {
+    let index = offsets.partitionPoint { $0 > row } - 1
+    guard index < blocks.count else { return byteOffsets[index] }
+    let bytesPerRow = (byteOffsets[index + 1] - byteOffsets[index]) / (offsets[index + 1] - offsets[index])
+    return byteOffsets[index] + (row - offsets[index]) * bytesPerRow
   }
 
   private func rows(_ range: Range<Int>, ofBlock index: Int) throws -> Batch {

@@ -33,6 +33,9 @@ package final class Workspace: Sendable {
   /// The size of a piece of a stream. The number of threads has no say, since sums follow these cuts.
   package var pieceBytes: Int { min(limitBytes / 64, 8 << 20) }
 
+  /// Pieces are cut for rows of average width. One that turns out larger than this is cut again.
+  package var mostPieceBytes: Int { 2 * pieceBytes }
+
   /// How many tapes on disk a thread can read side by side.
   package var mostSiblingTapes: Int { max(16, workingBytes / Self.smallestBlockBytes) }
 

@@ -2,6 +2,7 @@
 
 import filecmp
 import json
+import shlex
 
 import polars as pl
 import pytest
@@ -10,35 +11,70 @@ import pytest
 SPARE_MIB = 48
 
 
+def imported(command, folder, table):
+    table.write_parquet(folder / "t.parquet")
+    limit = ["--memory-limit", "40M"]
+    command("import", folder / "t.parquet", "--into", folder / "t.sheaf", *limit).check_returncode()
+    return folder / "t.sheaf"
+
+
 @pytest.fixture(scope="module")
-def store(command, tmp_path_factory):
+def integers(command, tmp_path_factory):
     """160 MB of integers that do not compress, with a million keys."""
-    folder = tmp_path_factory.mktemp("memory")
     row = pl.int_range(4_000_000)
     values = {name: (row.hash(seed) // 2).cast(pl.Int64) for seed, name in enumerate("abcd")}
     table = pl.select(key=((row.hash(9) % 1_000_000).hash() // 2).cast(pl.Int64), **values)
-    table.write_parquet(folder / "t.parquet")
-    command("import", folder / "t.parquet", "--into", folder / "t.sheaf").check_returncode()
-    return folder / "t.sheaf"
+    return imported(command, tmp_path_factory.mktemp("integers"), table)
+
+
+@pytest.fixture(scope="module")
+def texts(command, tmp_path_factory):
+    """A million short rows, and then 160 MB of long ones."""
+    row = pl.int_range(1_000_000)
+    short = pl.select(key=row % 1000, is_long=False, text=row.cast(pl.String))
+    row = pl.int_range(40_000)
+    long = pl.select(key=1000 + row % 1000, is_long=True, text=row.hash().cast(pl.String) + "x" * 4000)
+    return imported(command, tmp_path_factory.mktemp("texts"), pl.concat([short, long]))
+
+
+@pytest.fixture
+def peak_mib(command, tmp_path):
+    """Runs a query under a limit, checks that its answer is the same as without, and returns its peak."""
+    free, limited, stats = tmp_path / "free.csv", tmp_path / "limited.csv", tmp_path / "stats.json"
+
+    def run(query, store, limit_mib):
+        command(*shlex.split(query), store, "-o", free).check_returncode()
+        limit = ["--memory-limit", f"{limit_mib}M", "--threads", 2, "--stats", stats]
+        command(*shlex.split(query), store, "-o", limited, *limit).check_returncode()
+        assert filecmp.cmp(free, limited, shallow=False)
+        free.unlink()
+        limited.unlink()
+        return json.loads(stats.read_text())["peak_rss_bytes"] >> 20
+
+    return run
 
 
 # Under the larger limit, partitions are just too large for a thread. Under the smaller, tapes merge twice.
 @pytest.mark.parametrize("limit_mib", [8, 40])
 @pytest.mark.parametrize(
     "query",
-    [
-        ["sections", "--by", "key", "--sort", "a"],
-        ["group", "--by", "key", "--agg", "median(a), max(b), max(c), max(d)"],
-        ["rows", "--sort", "a"],
-    ],
-    ids=lambda query: query[0],
+    ["sections --by key --sort a", "group --by key --agg median(a),max(b),max(c),max(d)", "rows --sort a"],
 )
-def test_a_query_keeps_to_its_limit_and_its_answer(command, store, tmp_path, query, limit_mib):
-    free, limited, stats = tmp_path / "free.csv", tmp_path / "limited.csv", tmp_path / "stats.json"
-    command(*query, store, "-o", free).check_returncode()
-    limit = ["--memory-limit", f"{limit_mib}M", "--threads", 2, "--stats", stats]
-    command(*query, store, "-o", limited, *limit).check_returncode()
-    assert filecmp.cmp(free, limited, shallow=False)
-    assert json.loads(stats.read_text())["peak_rss_bytes"] >> 20 <= limit_mib + SPARE_MIB
-    free.unlink()
-    limited.unlink()
+def test_many_rows_keep_to_the_limit(peak_mib, integers, query, limit_mib):
+    assert peak_mib(query, integers, limit_mib) <= limit_mib + SPARE_MIB
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "sections --by key",
+        "sections --by is_long --sort text",
+        "rows --offset 1",
+        "rows --sort key",
+        "rows --where is_long --sort text",
+        """group --where is_long --by key --agg "string_agg(text, ' ')" """,
+        """group --where is_long --by key%80 --agg "string_agg(text, ' ')" """,
+    ],
+)
+def test_long_rows_keep_to_the_limit(peak_mib, texts, query):
+    assert peak_mib(query, texts, 40) <= 40 + SPARE_MIB

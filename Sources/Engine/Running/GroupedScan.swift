@@ -60,7 +60,7 @@ struct GroupedScan {
     let sorted = try context.arrange(scan.batches(job: context.job), types: types, by: rowSort)
     let tape = try Tape(sorted, types: types, workspace: context.workspace)
     return grouper(
-      of: GroupingInput(types: types, profiles: profiles, keyCount: keyCount, chunks: tape.chunks))
+      of: GroupingInput(types: types, profiles: profiles, keyCount: keyCount, chunks: tape.evenChunks))
   }
 
   /// Applies `having` to rows of keys and aggregates, and computes `projection` from them.

@@ -47,6 +47,8 @@ struct AggregationPlan {
   /// Whether partial states can be merged. If not, a group's rows must all come together.
   var isMergeable: Bool { measures.allSatisfy { $0.holisticFunction == nil } }
 
+  var joinsText: Bool { measures.contains { if case .join = $0.holisticFunction { true } else { false } } }
+
   var mergeable: [Measure] { measures.filter { $0.holisticFunction == nil } }
 
   /// Whether the way rows are cut can change a result's last digits.

@@ -8,6 +8,8 @@ struct SectionAssembler {
   private let memberTypes: [DataType]
   private let head: Int
   private let pieceRows: Int
+  /// Set if tapes are on disk, and so may hold more wide rows in one place than memory does.
+  private let mostPieceBytes: Int?
   /// One for each column, with a source for each tape, if every tape is one block in memory.
   private let copiers: [RunCopier]?
 
@@ -16,6 +18,7 @@ struct SectionAssembler {
     self.memberTypes = memberTypes
     self.head = head ?? .max
     pieceRows = tapes.reduce(into: Extent()) { $0.add($1.extent) }.rows(filling: workspace.pieceBytes)
+    mostPieceBytes = tapes.contains(where: \.hasSpilled) ? workspace.mostPieceBytes : nil
     let blocks = tapes.compactMap(\.soleColumns)
     copiers =
       blocks.count < tapes.count
@@ -29,15 +32,15 @@ struct SectionAssembler {
   func pieces(keys: Batch, sizes: Buffer<Int64>, addresses: Buffer<Int64>) -> Pieces<SectionBatch> {
     let offsets = Buffer<Int>(repeating: 0, count: sizes.count + 1)
     for section in sizes.indices { offsets[section + 1] = offsets[section] + min(head, Int(sizes[section])) }
-    let cuts = head == 0 ? [0..<0] : cuts(betweenSectionsAt: offsets)
+    let cuts =
+      head == 0
+      ? [0..<0]
+      : cuts(betweenSectionsAt: offsets).flatMap { cut in
+        cut.halved { isTooLarge($0, offsets: offsets, addresses: addresses) }
+      }
     return Pieces(count: cuts.count) { index in
       let cut = cuts[index]
-      let sections =
-        cut.isEmpty
-        ? sizes.indices
-        : (offsets.partitionPoint { $0 > cut.lowerBound } - 1)..<offsets.partitionPoint {
-          $0 >= cut.upperBound
-        }
+      let sections = cut.isEmpty ? sizes.indices : sections(in: cut, offsets: offsets)
       let memberOffsets = Buffer(count: sections.count + 1) { index in
         min(max(offsets[sections.lowerBound &+ index], cut.lowerBound), cut.upperBound) &- cut.lowerBound
       }
@@ -63,6 +66,20 @@ struct SectionAssembler {
       start = end
     }
     return cuts
+  }
+
+  private func sections(in cut: Range<Int>, offsets: Buffer<Int>) -> Range<Int> {
+    offsets.partitionPoint { $0 > cut.lowerBound } - 1..<offsets.partitionPoint { $0 >= cut.upperBound }
+  }
+
+  private func isTooLarge(_ cut: Range<Int>, offsets: Buffer<Int>, addresses: Buffer<Int64>) -> Bool {
+    guard let mostPieceBytes else { return false }
+    let byteCount = sections(in: cut, offsets: offsets).reduce(0) { byteCount, section in
+      let rows = cut.clamped(to: offsets[section]..<offsets[section + 1])
+        .shifted(by: TapeAddress.row(of: addresses[section]) - offsets[section])
+      return byteCount + tapes[TapeAddress.tape(of: addresses[section])].estimatedByteCount(of: rows)
+    }
+    return byteCount > mostPieceBytes
   }
 
   private func members(at addresses: Buffer<Int64>, offsets: Buffer<Int>, skipping skippedCount: Int) throws

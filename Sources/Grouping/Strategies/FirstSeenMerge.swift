@@ -1,5 +1,6 @@
 import Columns
 import Primitives
+import Sorting
 import Spilling
 
 /// Puts the partitions' groups back in first-seen order, without a sort.
@@ -8,6 +9,7 @@ import Spilling
 /// front to back gives the order.
 struct FirstSeenMerge {
   private let segments: [Exchange.Bucket]
+  private let workspace: Workspace
 
   /// The first column of each batch holds its groups' tags, rising.
   init(_ partitions: Pieces<Batch>, types: [DataType], segmentCount: Int, workspace: Workspace) throws {
@@ -21,14 +23,22 @@ struct FirstSeenMerge {
     }
     let exchange = try Exchange(bucketed, types: types, bucketCount: segmentCount, workspace: workspace)
     segments = exchange.buckets.filter { $0.rowCount > 0 }
+    self.workspace = workspace
   }
 
   var rowCount: Int { segments.reduce(0) { $0 + $1.rowCount } }
 
   var batches: Pieces<Batch> {
-    Pieces(count: segments.count) { index in
-      let batch = try segments[index].load()
-      return batch.gathered(Self.order(ofTags: batch.columns[0].integers))
+    Pieces(segments).flatMap { [workspace] segment in
+      // With `string_agg`, the groups that start in one segment can hold the text of all rows.
+      guard segment.byteCount <= workspace.limitBytes / 8 else {
+        return try StreamSorter(types: segment.types, keys: [SortKey(column: 0)], workspace: workspace)
+          .sorted(segment.chunks.pieces)
+      }
+      return Pieces(count: 1) { _ in
+        let batch = try segment.load()
+        return batch.gathered(Self.order(ofTags: batch.columns[0].integers))
+      }
     }
   }
 

@@ -77,13 +77,18 @@ struct Partitioning {
     if use == .adding { keyPrefix.withLock { $0 = exchange.dropSharedPrefix(ofColumn: 1) } }
     var (giants, others) = ([Exchange.Bucket](), [Exchange.Bucket]())
     try sort(exchange, depth: 1, giants: &giants, others: &others)
-    // A giant's work is parallel inside, so it runs now. Of the others, the largest start first.
     let count = giants.count + others.count
-    let done = Pieces(
-      try giants.map { try body(Partition(bucket: $0, isSingleGroup: true, siblingCount: count)) })
-    let isSingleGroup = isOnePerKey && use != .comparing
-    var waiting = others.map { ($0, $0.rowCount) }.sorted { $0.1 < $1.1 }
-      .map { Partition(bucket: $0.0, isSingleGroup: isSingleGroup, siblingCount: count) }
+    func partitions(_ buckets: [Exchange.Bucket], areSingleGroups: Bool) -> [Partition] {
+      buckets.map { Partition(bucket: $0, isSingleGroup: areSingleGroups, siblingCount: count) }
+    }
+    // A giant's work is parallel inside, so it runs now, unless its result is as large as its rows. Of the
+    // others, the largest start first.
+    let (early, late) = grouper.aggregation.joinsText ? ([], giants) : (giants, [])
+    let done = Pieces(try partitions(early, areSingleGroups: true).map(body))
+    let bySize = others.map { ($0, $0.rowCount) }.sorted { $0.1 < $1.1 }.map(\.0)
+    var waiting =
+      partitions(bySize, areSingleGroups: isOnePerKey && use != .comparing)
+      + partitions(late, areSingleGroups: true)
     return Pieces { try done.next() ?? waiting.popLast().map { partition in { try body(partition) } } }
   }
 
