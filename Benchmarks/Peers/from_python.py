@@ -65,10 +65,12 @@ def beside_spark(parquet: Path, runs: int) -> Iterator[Row]:
             repeat(lambda: frame().write.format("noop").mode("overwrite").save(), number=1, repeat=runs)
         )
 
-    for name, (keys, aggregates) in QUESTIONS.items():
-        own = seconds(partial(in_first_seen_order, spark, parquet, keys, aggregates))
-        ours = seconds(partial(sheaf.spark.group, spark, parquet, by=keys, agg=aggregates))
-        yield {"s": name, "Spark": own, "Sheaf on Spark": ours, "speed-up": own / ours}
+    # Left running, the cluster restarts its executors at exit and buries the table in stack traces.
+    with spark:
+        for name, (keys, aggregates) in QUESTIONS.items():
+            own = seconds(partial(in_first_seen_order, spark, parquet, keys, aggregates))
+            ours = seconds(partial(sheaf.spark.group, spark, parquet, by=keys, agg=aggregates))
+            yield {"s": name, "Spark": own, "Sheaf on Spark": ours, "speed-up": own / ours}
 
 
 def main() -> None:
