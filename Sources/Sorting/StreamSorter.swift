@@ -36,9 +36,10 @@ package struct StreamSorter {
   }
 
   private func sorted(_ tape: Tape) throws -> Pieces<Batch> {
-    guard tape.segments.count > 1 else { return tape.chunks.pieces.map { try sorted($0) } }
+    let runs = tape.segments
+    guard runs.count > 1 else { return tape.chunks.pieces.map { try sorted($0) } }
     let mostRows = tape.rowCount.dividedRoundingUp(by: Self.fewestSegments)
-    let segments = tape.segments.flatMap { $0.split(every: mostRows) }
+    let segments = runs.flatMap { $0.split(every: mostRows) }
     // The samples stay in memory, however long their keys are.
     let mostSampled = max(2, tape.extent.rows(filling: workspace.limitBytes / 8) / Self.samplesPerBucket)
     let bucketCount = min(Self.mostBuckets, workspace.mostBuckets, mostSampled, 2 * segments.count)

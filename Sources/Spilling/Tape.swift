@@ -35,10 +35,11 @@ package final class Tape {
 
   package func append(_ batch: Batch) throws {
     guard batch.rowCount > 0 else { return }
-    extent.add(Extent(of: batch))
-    guard workspace.isShortOfMemory else { return add(.held(batch), Extent(of: batch)) }
+    let added = Extent(of: batch)
+    extent.add(added)
+    guard workspace.isShortOfMemory else { return add(.held(batch), added) }
     hasSpilled = true
-    let cuts = (0..<batch.rowCount).split(every: Extent(of: batch).rows(filling: spilledBlockBytes))
+    let cuts = (0..<batch.rowCount).split(every: added.rows(filling: spilledBlockBytes))
       .flatMap { $0.halved { batch.slice($0).byteCount / 2 > spilledBlockBytes } }
     for part in cuts.map(batch.slice) {
       add(.spilled(try workspace.spill(part)), Extent(of: part))
@@ -48,8 +49,9 @@ package final class Tape {
   /// The same for rows that will be copied in any case when they are read, and so can wait in less memory.
   package func append(narrowing batch: Batch) throws {
     guard batch.rowCount > 0, !workspace.isShortOfMemory else { return try append(batch) }
-    extent.add(Extent(of: batch))
-    add(.narrowed(batch.columns.map(NarrowVector.init(narrowing:))), Extent(of: batch))
+    let added = Extent(of: batch)
+    extent.add(added)
+    add(.narrowed(batch.columns.map(NarrowVector.init(narrowing:))), added)
   }
 
   /// Appends the first `count` of some rows without copying them.
