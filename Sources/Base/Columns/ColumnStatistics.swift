@@ -28,7 +28,7 @@ package struct ColumnStatistics: Equatable, Sendable {
         .float(Double(sortKey: $0.lowerBound)) ... .float(Double(sortKey: $0.upperBound))
       }
     case .string:
-      bounds = Self.bounds(of: try present.strings())
+      bounds = Self.bounds(of: try present.strings(), at: Rows(0..<present.count))
     }
   }
 
@@ -44,12 +44,12 @@ package struct ColumnStatistics: Equatable, Sendable {
     }
   }
 
-  /// Bounds for `strings`. An upper bound of null, which sorts last, stands for "none".
-  package static func bounds(of strings: StringArray) -> ClosedRange<Value>? {
-    guard strings.count > 0 else { return nil }
-    var (least, greatest) = (strings[0], strings[0])
-    for row in 1..<strings.count {
-      let string = strings[row]
+  /// Bounds for some of `strings`. An upper bound of null, which sorts last, stands for "none".
+  package static func bounds(of strings: StringArray, at rows: Rows) -> ClosedRange<Value>? {
+    guard let first = rows.first else { return nil }
+    var (least, greatest) = (strings[Int(first)], strings[Int(first)])
+    for row in rows.elements {
+      let string = strings[Int(row)]
       if string.compare(least) < 0 {
         least = string
       } else if string.compare(greatest) > 0 {

@@ -58,6 +58,21 @@ package struct StringArray: Sendable {
   }
 
   package func gathered(_ rows: Rows) -> Self { Self(count: rows.count) { self[Int(rows[$0])] } }
+
+  /// Each string at its place. `places` is a permutation.
+  package func scattered(to places: Rows) -> Self {
+    let starts = Buffer<Int>(uninitialized: count + 1)
+    starts[0] = 0
+    places.indices.forEachUnrolled { starts[Int(places[$0]) &+ 1] = offsets[$0 &+ 1] &- offsets[$0] }
+    var end = 0
+    for index in starts.indices {
+      end &+= starts[index]
+      starts[index] = end
+    }
+    let text = Buffer<UInt8>(uninitialized: end)
+    for index in places.indices { self[index].copy(to: text.start + starts[Int(places[index])]) }
+    return Self(offsets: starts, bytes: text)
+  }
 }
 
 /// Collects strings one after another.

@@ -23,6 +23,12 @@ extension UnsafeBufferPointer<UInt8> {
   @inlinable
   package func compare(_ other: Bytes) -> Int {
     let shared = Swift.min(count, other.count)
+    // Most text differs in its first two words, which cost less than a call.
+    if shared >= 8 {
+      let offset = load(UInt64.self, at: 0) == other.load(UInt64.self, at: 0) ? Swift.min(shared &- 8, 8) : 0
+      let (own, others) = (load(UInt64.self, at: offset), other.load(UInt64.self, at: offset))
+      if own != others { return own.bigEndian < others.bigEndian ? -1 : 1 }
+    }
     let order =
       shared == 0
       ? 0 : sheaf_compare_bytes(baseAddress.unsafelyUnwrapped, other.baseAddress.unsafelyUnwrapped, shared)

@@ -28,15 +28,6 @@ static inline int sheaf_compare_bytes(const void *left, const void *right, ptrdi
 
 static inline void sheaf_prefetch(const void *address) { __builtin_prefetch(address); }
 
-/// For a word that one thread writes while others read it. Nothing else is put in order.
-static inline uint64_t sheaf_load_shared(const uint64_t *word) {
-  return __atomic_load_n(word, __ATOMIC_RELAXED);
-}
-
-static inline void sheaf_store_shared(uint64_t *word, uint64_t value) {
-  __atomic_store_n(word, value, __ATOMIC_RELAXED);
-}
-
 /// The word itself. Keeps the compiler from vectorising a loop that is faster without.
 static inline uint64_t sheaf_scalar(uint64_t word) {
   __asm__("" : "+r"(word));

@@ -22,7 +22,6 @@ package struct StringInterner: ~Copyable {
   package var count: Int { builder.count }
   /// The string of each code so far.
   package var strings: StringArray { builder.contents }
-  package var glimpse: Glimpse { Glimpse(slots: slots, known: strings) }
   package var byteCount: Int { builder.bytes.count + 8 * (count + slots.count) }
 
   /// The first half of `codes(for:)`, which other threads can do beforehand.
@@ -41,7 +40,7 @@ package struct StringInterner: ~Copyable {
     for start in stride(from: 0, to: strings.count, by: Self.prefetchRows) {
       let rows = start..<min(start + Self.prefetchRows, strings.count)
       let isGuessed = slots.count > Self.cachedSlotCount
-      if isGuessed { glimpse.guess(codes.start, of: rows, hashes: hashes) }
+      if isGuessed { guess(codes.start, of: rows, hashes: hashes) }
       for row in rows {
         if isValid?[row] == 0 {
           codes[row] = 0
@@ -65,7 +64,7 @@ package struct StringInterner: ~Copyable {
     let place = place(of: string, hash: hash)
     if slots[place] != 0 { return UInt32(truncatingIfNeeded: slots[place]) &- 1 }
     builder.append(string)
-    sheaf_store_shared(slots.start + place, (hash & ~0xFFFF_FFFF) | UInt64(count))
+    slots[place] = (hash & ~0xFFFF_FFFF) | UInt64(count)
     if 2 * count > slots.count { grow() }
     return UInt32(count - 1)
   }
@@ -73,7 +72,7 @@ package struct StringInterner: ~Copyable {
   /// The slot that holds `string`, or else the free one where it belongs.
   @inline(__always)
   private func place(of string: Bytes, hash: UInt64) -> Int {
-    var place = Self.home(of: hash, among: slots.count)
+    var place = home(of: hash)
     while true {
       let slot = slots[place]
       if slot == 0 { return place }
@@ -83,66 +82,42 @@ package struct StringInterner: ~Copyable {
   }
 
   @inline(__always)
-  private static func home(of hash: UInt64, among slotCount: Int) -> Int {
-    Int(truncatingIfNeeded: ((hash &>> 32) &* UInt64(truncatingIfNeeded: slotCount)) &>> 32)
+  private func home(of hash: UInt64) -> Int {
+    Int(truncatingIfNeeded: ((hash &>> 32) &* UInt64(truncatingIfNeeded: slots.count)) &>> 32)
+  }
+
+  /// Finds each row's likely code, or 0, without a branch, and starts to load that code's string.
+  @inline(never)
+  private func guess(
+    _ codes: UnsafeMutablePointer<UInt32>, of rows: Range<Int>, hashes: Buffer<UInt64>
+  ) {
+    let (slots, mask, lastRow) = (slots.start, slots.count &- 1, hashes.count &- 1)
+    let (offsets, bytes) = (builder.offsets.start, builder.bytes.start)
+    for row in rows {
+      let later = slots + home(of: hashes[min(row &+ Self.prefetchRows, lastRow)])
+      sheaf_prefetch(later)
+      sheaf_prefetch(later + 3)
+      let (hash, place) = (hashes[row], home(of: hashes[row]))
+      // A slot with the same high half leaves only its code, which makes it the least.
+      var least = UInt64.max
+      for step in 0..<4 { least = min(least, slots[(place &+ step) & mask] ^ (hash & ~0xFFFF_FFFF)) }
+      codes[row] = max(UInt32(truncatingIfNeeded: least), 1) &- 1
+      sheaf_prefetch(offsets + Int(codes[row]))
+    }
+    for row in rows {
+      let offset = offsets + Int(codes[row])
+      sheaf_prefetch(bytes + offset[0])
+      sheaf_prefetch(bytes + offset[1])
+    }
   }
 
   private mutating func grow() {
     let old = slots
     slots = Buffer(repeating: 0, count: 2 * old.count)
     for slot in old where slot != 0 {
-      var place = Self.home(of: slot, among: slots.count)
+      var place = home(of: slot)
       while slots[place] != 0 { place = (place &+ 1) & (slots.count &- 1) }
       slots[place] = slot
-    }
-  }
-}
-
-extension StringInterner {
-  /// The strings up to some moment. Any thread may look at it, also while the interner takes more.
-  package struct Glimpse: Sendable {
-    /// Still the interner's own, so some may name later strings.
-    fileprivate let slots: Buffer<UInt64>
-    fileprivate let known: StringArray
-
-    /// Each string's code, or 0 if it is not found at the first try.
-    package func codes(for strings: StringArray, hashes: Buffer<UInt64>) -> Buffer<UInt32> {
-      guard known.count > 0 else { return Buffer(repeating: 0, count: strings.count) }
-      let codes = Buffer<UInt32>(uninitialized: strings.count)
-      for start in stride(from: 0, to: strings.count, by: prefetchRows) {
-        let rows = start..<min(start + prefetchRows, strings.count)
-        guess(codes.start, of: rows, hashes: hashes)
-        for row in rows where !known[Int(codes[row])].equals(strings[row]) { codes[row] = 0 }
-      }
-      return codes
-    }
-
-    /// Finds each row's likely code, or 0, without a branch, and starts to load that code's string.
-    @inline(never)
-    fileprivate func guess(_ codes: UnsafeMutablePointer<UInt32>, of rows: Range<Int>, hashes: Buffer<UInt64>)
-    {
-      let (slots, slotCount, lastRow) = (slots.start, slots.count, hashes.count &- 1)
-      let (offsets, bytes, knownCount) = (known.offsets.start, known.bytes.start, UInt32(known.count))
-      for row in rows {
-        let later = slots + home(of: hashes[min(row &+ prefetchRows, lastRow)], among: slotCount)
-        sheaf_prefetch(later)
-        sheaf_prefetch(later + 3)
-        let (hash, place) = (hashes[row], home(of: hashes[row], among: slotCount))
-        // A slot with the same high half leaves only its code, which makes it the least.
-        var least = UInt64.max
-        for step in 0..<4 {
-          least = min(
-            least, sheaf_load_shared(slots + ((place &+ step) & (slotCount &- 1))) ^ (hash & ~0xFFFF_FFFF))
-        }
-        let code = UInt32(truncatingIfNeeded: least) &- 1
-        codes[row] = code < knownCount ? code : 0
-        sheaf_prefetch(offsets + Int(codes[row]))
-      }
-      for row in rows {
-        let offset = offsets + Int(codes[row])
-        sheaf_prefetch(bytes + offset[0])
-        sheaf_prefetch(bytes + offset[1])
-      }
     }
   }
 }

@@ -1,11 +1,10 @@
 import SheafColumns
 import SheafEncodings
 import SheafPrimitives
-import Synchronization
 
 /// Extends the dictionary of one column. It can be kept from one commit to the next.
 ///
-/// For one thread at a time, apart from `isOpen`, and from `write` once it is closed.
+/// For one thread at a time, apart from `openInterner`, and from `write` once it is closed.
 final class DictionaryBuilder {
   /// When more of the values than this are distinct, codes save nothing and cost a look-up each.
   private static let greatestDistinctShare = 0.97
@@ -22,47 +21,53 @@ final class DictionaryBuilder {
     fileprivate let runs: Pieces<[EncodedBlock]>
   }
 
-  private var interner = StringInterner(reservingNull: true)
-  /// What is on file, once the blocks from `takeClosingBlocks` are written.
+  /// What is on file, once the blocks from `closeIfDue` are written.
   private var record = DictionaryRecord()
   private var parts: PartFiles?
-  private var closingBlocks: UnwrittenBlocks?
-  private let isClosed = Atomic(false)
+  private let open = Locked<(interner: ShardedInterner, entryCount: Int)?>((ShardedInterner(), 1))
 
-  var isOpen: Bool { !isClosed.load(ordering: .relaxed) }
-  var byteCount: Int { interner.byteCount }
-  var glimpse: StringInterner.Glimpse { interner.glimpse }
+  /// With the number of entries that it had a moment ago. `nil` once the dictionary is closed.
+  var openInterner: (interner: ShardedInterner, entryCount: Int)? { open.withLock { $0 } }
+
+  private var interner: ShardedInterner? { openInterner?.interner }
 
   /// Goes on from a dictionary that begins with the entries that this builder knows.
   func resume(from record: DictionaryRecord, in parts: PartFiles) {
     self.record = record
     self.parts = parts
-    isClosed.store(!record.isOpen, ordering: .relaxed)
-    if !record.isOpen { interner = StringInterner(reservingNull: true) }
+    open.withLock { $0 = record.isOpen ? $0 ?? (ShardedInterner(), 1) : nil }
   }
 
-  /// The strings' codes and the entries so far, or `nil` if the dictionary is closed or has to be now.
-  func codes(for inputs: [HashedStrings], limitBytes: Int, tuning: StoreTuning) throws
-    -> (codes: [Buffer<UInt32>], entries: StringArray)?
-  {
-    guard isOpen else { return nil }
-    let entryCount = max(interner.count, record.entryCount)
-    let isNearlyUnique =
-      entryCount >= tuning.dictionaryTrialEntries
-      && Double(entryCount) > Self.greatestDistinctShare * Double(record.lookUpCount)
-    guard !isNearlyUnique, entryCount < Self.mostEntries, try loadEntries(limitBytes: limitBytes) else {
-      close(using: tuning.encoder)
-      return nil
+  /// Gets ready for more entries, or closes a dictionary that will take none. Returns the memory that it holds.
+  func prepare(limitBytes: Int, tuning: StoreTuning) throws -> Int {
+    guard let interner else { return 0 }
+    guard !isExhausted(entryCount: record.entryCount, tuning: tuning), try loadEntries(limitBytes: limitBytes)
+    else {
+      close()
+      return 0
     }
-    let codes = inputs.map { input in
-      record.lookUpCount += input.valueCount
-      return interner.codes(for: input.strings, validity: input.validity, hashes: input.hashes)
-    }
-    return (codes, interner.strings)
+    return interner.entries.byteCount
   }
 
-  /// The last entries of a dictionary that has just been closed. Writing them frees its memory.
-  func takeClosingBlocks() -> UnwrittenBlocks? { closingBlocks.take() }
+  /// If it closes the dictionary, the entries that are not on file. Writing them frees its memory.
+  func closeIfDue(limitBytes: Int, tuning: StoreTuning) -> UnwrittenBlocks? {
+    guard let entries = interner?.entries,
+      entries.byteCount > limitBytes || isExhausted(entryCount: entries.count, tuning: tuning)
+    else { return nil }
+    let blocks = unwrittenBlocks(using: tuning.encoder)
+    record.entryCount = entries.count
+    close()
+    return blocks
+  }
+
+  /// Adds the new entries among so many values. Returns all entries, or `nil` if the dictionary is closed.
+  func number(_ newcomers: ShardedInterner.Newcomers, valueCount: Int) -> ShardedInterner.Entries? {
+    guard let interner else { return nil }
+    interner.number(newcomers)
+    record.lookUpCount += valueCount
+    open.withLock { $0?.entryCount = interner.entries.count }
+    return interner.entries
+  }
 
   func write(_ blocks: UnwrittenBlocks, to part: PartWriter, workers: Workers = Workers(count: 1)) throws {
     record.blocks.removeSubrange(blocks.firstBlock...)
@@ -72,49 +77,57 @@ final class DictionaryBuilder {
   /// Writes the new entries, and with them the block that was not full.
   func finish(to part: PartWriter, using encoder: VectorEncoder, workers: Workers) throws -> DictionaryRecord
   {
-    let isLong = interner.count - record.entryCount > Self.mostBlocksPerRun * StringDictionary.entriesPerBlock
+    let entryCount = max(record.entryCount, interner?.entries.count ?? 0)
+    let isLong = entryCount - record.entryCount > Self.mostBlocksPerRun * StringDictionary.entriesPerBlock
     try write(unwrittenBlocks(using: encoder), to: part, workers: isLong ? workers : Workers(count: 1))
-    record.entryCount = max(record.entryCount, interner.count)
+    record.entryCount = entryCount
     parts = nil
     return record
   }
 
   /// Brings the interner up to what is on file, and says whether it is within the limit.
   func loadEntries(limitBytes: Int) throws -> Bool {
-    guard interner.count < record.entryCount, let parts else { return byteCount <= limitBytes }
+    let interner = interner ?? ShardedInterner()
+    var isWithinLimit: Bool { interner.entries.byteCount <= limitBytes }
+    guard interner.entries.count < record.entryCount, let parts else { return isWithinLimit }
     let stored = parts.dictionary(record)
-    while interner.count < stored.count, byteCount <= limitBytes {
-      let (block, known) = interner.count.quotientAndRemainder(dividingBy: StringDictionary.entriesPerBlock)
+    while interner.entries.count < stored.count, isWithinLimit {
+      let loadedCount = interner.entries.count
+      let (block, known) = loadedCount.quotientAndRemainder(dividingBy: StringDictionary.entriesPerBlock)
       let entries = try stored.passingBlock(block)
-      let expectedCount = interner.count + entries.count - known
-      _ = interner.codes(for: entries.slice(known..<entries.count))
-      guard interner.count == expectedCount else {
+      interner.add(entries.slice(known..<entries.count))
+      guard interner.entries.count == loadedCount + entries.count - known else {
         throw SheafError.damaged(parts.name(of: record.blocks[block]), "a dictionary repeats an entry")
       }
     }
-    return byteCount <= limitBytes
+    open.withLock { $0?.entryCount = interner.entries.count }
+    return isWithinLimit
   }
 
-  private func close(using encoder: VectorEncoder) {
-    closingBlocks = unwrittenBlocks(using: encoder)
-    record.entryCount = max(record.entryCount, interner.count)
+  /// Whether codes no longer pay, or there are no more.
+  private func isExhausted(entryCount: Int, tuning: StoreTuning) -> Bool {
+    let isNearlyUnique =
+      entryCount >= tuning.dictionaryTrialEntries
+      && Double(entryCount) > Self.greatestDistinctShare * Double(record.lookUpCount)
+    return isNearlyUnique || entryCount >= Self.mostEntries
+  }
+
+  private func close() {
     record.isOpen = false
-    isClosed.store(true, ordering: .relaxed)
-    interner = StringInterner(reservingNull: true)
+    open.withLock { $0 = nil }
   }
 
   private func unwrittenBlocks(using encoder: VectorEncoder) -> UnwrittenBlocks {
-    guard interner.count > record.entryCount else {
+    guard let entries = interner?.entries, entries.count > record.entryCount else {
       return UnwrittenBlocks(firstBlock: record.blocks.count, runs: Pieces([]))
     }
-    let entries = interner.strings
     let blockSize = StringDictionary.entriesPerBlock
     let firstBlock = record.entryCount / blockSize
-    let blockBytes = max(1, entries.usedBytes.count / entries.count) * blockSize
+    let blockBytes = max(1, entries.textByteCount / entries.count) * blockSize
     let blocksPerRun = max(1, min(Self.mostBlocksPerRun, Self.mostRunBytes / blockBytes))
     let runs = (firstBlock * blockSize..<entries.count).split(every: blocksPerRun * blockSize)
     let encoded = Pieces(runs).map { run in
-      encoder.encode(entries: entries.slice(run), blockSize: blockSize).map { EncodedBlock($0) }
+      encoder.encode(entries: entries.strings(withCodes: run), blockSize: blockSize).map { EncodedBlock($0) }
     }
     return UnwrittenBlocks(firstBlock: firstBlock, runs: encoded)
   }

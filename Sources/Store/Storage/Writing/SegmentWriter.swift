@@ -13,20 +13,12 @@ struct WrittenSegment {
 
 /// Encodes rows on all workers and writes them in order, so the bytes do not depend on the threads.
 ///
-///     read batch → cut into segments → look up known strings → intern the others → encode → write
-///      parallel        in order               parallel        in order, by column  parallel  in order
+///     read batch → cut into segments → hash strings → intern them → encode → write
+///      parallel        in order          parallel      in order,    parallel  in order
+///                                                 by column and shard
 ///
 /// Batches may have one column more than `types`: their row ids. Good for one run.
 final class SegmentWriter {
-  private struct CodedColumn {
-    let builder: DictionaryBuilder
-    /// Never refused, since where a dictionary closes must not depend on timing.
-    let reservation: Reservation
-    let turnstile = Turnstile()
-    /// The dictionary after a recent turn. What is found there need not wait for its own.
-    let glimpse = Locked<StringInterner.Glimpse?>(nil)
-  }
-
   /// What one turn has seen of the dictionaries of its columns so far.
   private struct DictionariesOfTurn {
     /// Unlike a total shared between threads, this does not depend on how they are scheduled.
@@ -35,11 +27,12 @@ final class SegmentWriter {
   }
 
   private let types: [DataType]
-  private let codedColumns: [Int: CodedColumn]
+  private let coders: [Int: ColumnCoder]
   private let part: PartWriter
   private let tuning: StoreTuning
   private let job: Job
   private let writing = Turnstile()
+  private let preparing = SharedTasks(count: 1)
 
   init(
     types: [DataType], dictionaries: [Int: DictionaryBuilder], part: PartWriter, tuning: StoreTuning, job: Job
@@ -48,9 +41,7 @@ final class SegmentWriter {
     self.part = part
     self.tuning = tuning
     self.job = job
-    codedColumns = dictionaries.mapValues {
-      CodedColumn(builder: $0, reservation: Reservation(in: .waiting, of: job.memory))
-    }
+    coders = dictionaries.mapValues { ColumnCoder(builder: $0, tuning: tuning, memory: job.memory) }
   }
 
   /// Writes batches of any size as full segments.
@@ -93,10 +84,7 @@ final class SegmentWriter {
       && batch.columns.contains { $0.dictionary != nil }
   }
 
-  /// A glimpse keeps the memory that its dictionary outgrows.
-  private var sharesGlimpses: Bool { job.workers.count > 1 && !job.memory.needsShortSegments }
-
-  private var turnstiles: [Turnstile] { codedColumns.values.map(\.turnstile) + [writing] }
+  private var turnstiles: [Turnstile] { coders.values.flatMap(\.turnstiles) + [writing] }
 
   private static func closing<Result>(
     _ turnstiles: @autoclosure () -> [Turnstile], after turn: Int, _ work: () throws -> Result
@@ -112,6 +100,7 @@ final class SegmentWriter {
   private func write(turn: Int, _ segments: [SegmentRows]) throws -> [WrittenSegment] {
     guard !segments.isEmpty else { return [] }
     return try Self.closing(turnstiles, after: turn) {
+      try preparing.complete([0]) { _ in try prepareDictionaries() }
       var dictionaries = DictionariesOfTurn()
       let columns = try types.indices.map { column in
         try codedChunks(ofColumn: column, in: segments, turn: turn, dictionaries: &dictionaries)
@@ -148,29 +137,35 @@ final class SegmentWriter {
   )
     throws -> [EncodedChunk]?
   {
-    guard let coded = codedColumns[column] else { return nil }
-    let builder = coded.builder
-    let vectors = builder.isOpen ? segments.flatMap { $0.vectors(ofColumn: column) } : []
-    let inputs = try HashedStrings.prepare(vectors, glimpse: coded.glimpse.withLock { $0 })
-    let sharedBytes = job.memory.allowance(for: .index)
-    let limitBytes = max(sharedBytes - dictionaries.byteCount, sharedBytes / codedColumns.count / 2)
-    let found = try coded.turnstile.pass(turn) {
-      let found = try builder.codes(for: inputs, limitBytes: limitBytes, tuning: tuning)
-      if sharesGlimpses { coded.glimpse.withLock { $0 = builder.glimpse } }
-      dictionaries.byteCount += builder.byteCount
-      coded.reservation.resize(to: builder.byteCount)
-      if let blocks = builder.takeClosingBlocks() { dictionaries.closed.append((builder, blocks)) }
-      return found
-    }
-    guard let found else { return nil }
-    let codes = Buffer(joining: zip(inputs, found.codes).map { $0.codesOfRows(from: $1) })
+    guard let coder = coders[column] else { return nil }
+    let outcome = try coder.code(
+      segments.flatMap { $0.vectors(ofColumn: column) }, turn: turn,
+      limitBytes: dictionaryLimit(afterBytes: dictionaries.byteCount))
+    dictionaries.byteCount += outcome.byteCount
+    if let blocks = outcome.closingBlocks { dictionaries.closed.append((coder.builder, blocks)) }
+    guard let (text, codes) = outcome.coded else { return nil }
     var end = 0
     return segments.map { segment in
       end += segment.rowCount
+      let rows = end - segment.rowCount..<end
       return EncodedChunk(
-        codes: codes.slice(end - segment.rowCount..<end), entries: tuning.isForOneQuery ? nil : found.entries,
+        codes: codes.slice(rows), bounds: tuning.isForOneQuery ? nil : text.bounds(ofRows: rows),
         using: tuning.encoder)
     }
+  }
+
+  /// Left until there are rows, since it may read whole dictionaries.
+  private func prepareDictionaries() throws {
+    var byteCount = 0
+    for coder in types.indices.compactMap({ coders[$0] }) {
+      byteCount += try coder.builder.prepare(limitBytes: dictionaryLimit(afterBytes: byteCount), tuning: tuning)
+    }
+  }
+
+  /// How large a dictionary may be, if those of the columns before it take so much.
+  private func dictionaryLimit(afterBytes byteCount: Int) -> Int {
+    let sharedBytes = job.memory.allowance(for: .index)
+    return max(sharedBytes - byteCount, sharedBytes / coders.count / 2)
   }
 
   private func encodedRowIDs(of segment: SegmentRows) -> (first: Int, block: EncodedBlock?)? {
