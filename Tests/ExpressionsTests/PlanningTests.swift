@@ -138,6 +138,7 @@ func rowsThatAreRuledOutCannotFail(text: String) throws {
 private struct SeventhEntryMatches: PackedEntries {
   let byteCount = 0
   let lengths = Buffer<Int64>(repeating: 0, count: StringDictionary.entriesPerBlock)
+  let bounds: ClosedRange<Value>? = nil
   let isASCII = false
 
   func entries(at places: Rows) -> StringArray? { nil }

@@ -22,8 +22,10 @@ import Testing
     let values = Buffer(count: count) { _ in random.pick([Int64.min, -3, 0, 2, 5, .max]) }
     let flags = values.mapped { UInt8($0 > 0 ? 1 : 0) }
     let rows = Rows(uninitialized: count)
-    let between = sheaf_select_between(set == .avx2, values.start, count, -3, 2, rows.start)
-    #expect(rows.prefix(between).map(Int.init) == values.indices.filter { (-3...2).contains(values[$0]) })
+    for isInside in [true, false] {
+      let found = sheaf_select_between(set == .avx2, values.start, count, -3, 2, isInside, rows.start)
+      #expect(rows.prefix(found).map(Int.init) == values.indices.filter { (-3...2).contains(values[$0]) == isInside })
+    }
     let flagged = sheaf_select_flagged(set == .avx2, flags.start, count, rows.start)
     #expect(rows.prefix(flagged).map(Int.init) == values.indices.filter { values[$0] > 0 })
     let extremes = sheaf_extremes(set == .avx2, values.start, count)

@@ -12,11 +12,11 @@ SHEAF_AVX2 SHEAF_INLINE uint32_t outside_mask(const int64_t *values, __m256i low
 }
 
 SHEAF_AVX2 static ptrdiff_t select_between_avx2(const int64_t *values, ptrdiff_t count, int64_t low,
-                                                int64_t high, uint32_t *rows) {
+                                                int64_t high, bool inside, uint32_t *rows) {
   __m256i lows = _mm256_set1_epi64x(low), highs = _mm256_set1_epi64x(high);
   ptrdiff_t found = 0;
   for (ptrdiff_t row = 0; row < count; row += 32) {
-    uint32_t mask = UINT32_MAX;
+    uint32_t mask = inside ? UINT32_MAX : 0;
     for (int bit = 0; bit < 32; bit += 4) mask ^= outside_mask(values + row + bit, lows, highs) << bit;
     if (mask == 0) continue;
     for (int bit = 0; bit < 32; bit += 8) found += append_rows(mask >> bit & 0xFF, row + bit, rows + found);
@@ -49,14 +49,14 @@ SHEAF_AVX2 static ptrdiff_t select_flagged_avx2(const uint8_t *flags, ptrdiff_t 
 #endif
 
 ptrdiff_t sheaf_select_between(bool avx2, const int64_t *values, ptrdiff_t count, int64_t low,
-                               int64_t high, uint32_t *rows) {
+                               int64_t high, bool inside, uint32_t *rows) {
   ptrdiff_t row = 0, found = 0;
 #if SHEAF_X86
-  if (avx2) found = select_between_avx2(values, row = count & ~31, low, high, rows);
+  if (avx2) found = select_between_avx2(values, row = count & ~31, low, high, inside, rows);
 #endif
   for (; row < count; row++) {
     rows[found] = (uint32_t)row;
-    found += (values[row] >= low) & (values[row] <= high);
+    found += ((values[row] >= low) & (values[row] <= high)) == inside;
   }
   return found;
 }

@@ -33,6 +33,11 @@ extension GrowingBuffer<UInt8> {
   }
 
   /// The type's representation says how to read it again.
+  package mutating func append(bounds: ClosedRange<Value>) {
+    append(bound: bounds.lowerBound)
+    append(bound: bounds.upperBound)
+  }
+
   package mutating func append(bound: Value) {
     switch bound {
     case .integer(let value): append(signedVarint: value)
@@ -74,6 +79,12 @@ extension ByteCursor {
     let precision = try count(atMost: DataType.wideDecimalDigits)
     guard precision > 0 else { throw Malformed("a decimal has no digits") }
     return .decimal(precision: precision, scale: try count(atMost: precision))
+  }
+
+  package mutating func bounds(of type: DataType) throws(Malformed) -> ClosedRange<Value> {
+    let (lower, upper) = (try bound(of: type), try bound(of: type))
+    guard lower <= upper, lower != .null else { throw Malformed("a column's bounds are out of order") }
+    return lower...upper
   }
 
   package mutating func bound(of type: DataType) throws(Malformed) -> Value {

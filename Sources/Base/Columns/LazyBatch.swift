@@ -29,6 +29,7 @@ package final class LazyBatch {
   private let fetch: (Int) throws -> Vector
   private let shortcuts: Shortcuts?
   private var fetched: [Vector?] = []
+  private var lastCodes: (column: Int, vector: Vector?)?
 
   package init(
     rowCount: Int, computed: ComputedVectors = .init(), shortcuts: Shortcuts? = nil,
@@ -63,9 +64,11 @@ package final class LazyBatch {
     isFetched(index) ? nil : try shortcuts?.rows(index, test)
   }
 
-  /// A text column that is not spelled out yet, in a dictionary that must not outlive the batch, or else `nil`.
+  /// A text column that is not spelled out yet, in a short dictionary that must not outlive the batch, or else `nil`.
   package func codes(ofColumn index: Int) throws -> Vector? {
-    isFetched(index) ? nil : try shortcuts?.codes(index)
+    guard !isFetched(index) else { return nil }
+    if lastCodes?.column != index { lastCodes = (index, try shortcuts?.codes(index)) }
+    return lastCodes?.vector
   }
 
   /// `rows` rise.

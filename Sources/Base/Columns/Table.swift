@@ -40,7 +40,7 @@ package protocol ColumnCursor: AnyObject {
   func peek(_ count: Int, for test: RangeTest) throws -> Rows?
 
   /// The next `count` rows in a dictionary that holds for them alone, without moving past them. `nil` unless `next`
-  /// would spell out such a dictionary.
+  /// would spell out such a dictionary, and it has fewer entries than rows.
   func peekCodes(_ count: Int) throws -> Vector?
 }
 

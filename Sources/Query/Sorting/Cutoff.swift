@@ -26,8 +26,7 @@ package final class Cutoff: Sendable {
 
   /// Whether any of the rows can be in reach whose first key these statistics describe.
   package func mayReach(_ statistics: ColumnStatistics) -> Bool {
-    guard let bar = bar.withLock({ $0?[0] }), let best = keys[0].best(in: statistics) else { return true }
-    return keys[0].order(of: best, against: bar) <= 0
+    bar.withLock { $0?[0] }.map { keys[0].mayReach($0, from: statistics) } ?? true
   }
 
   /// Rows among which are all whose first key is in reach, or `nil` if none can be ruled out yet.
@@ -99,10 +98,16 @@ package final class Cutoff: Sendable {
     return reach.withLock { reach in
       if let reach { return reach.dictionary === dictionary ? reach.marks : nil }
       let marks = EntryMarks(of: dictionary) { [key = keys[0], type = vector.type, bar] block in
+        let bar = bar.withLock { $0![0] }
+        if block > 0, let statistics = try dictionary.packedBlock(block)?.statistics,
+          !key.mayReach(bar, from: statistics)
+        {
+          return Buffer(repeating: 0, count: statistics.rowCount)
+        }
         let entries = try dictionary.passingBlock(block)
         let validity = block == 0 ? Validity(count: entries.count) { $0 == 0 ? 0 : 1 } : nil
         let vector = Vector(type, .strings(entries), validity: validity)
-        return try key.orders(of: vector, against: bar.withLock { $0![0] }).mapped { $0 <= 0 ? 1 : 0 }
+        return try key.orders(of: vector, against: bar).mapped { $0 <= 0 ? 1 : 0 }
       }
       reach = (dictionary, marks)
       return marks

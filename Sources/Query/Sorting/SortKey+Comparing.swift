@@ -19,6 +19,11 @@ extension SortKey {
     return !isDescending ? bounds.lowerBound : bounds.upperBound == .null ? nil : bounds.upperBound
   }
 
+  /// Whether any of the rows that the statistics describe can come no later than `bar`.
+  func mayReach(_ bar: Value, from statistics: ColumnStatistics) -> Bool {
+    best(in: statistics).map { order(of: $0, against: bar) <= 0 } ?? true
+  }
+
   /// Each row's order against one value.
   func orders(of vector: Vector, against value: Value) throws -> Buffer<Int8> {
     let sign: Int8 = isDescending ? -1 : 1

@@ -44,6 +44,7 @@ package final class VectorDecoder: ColumnCursor {
     case .strings, .compressedStrings, .symbolStrings:
       values = .strings(
         try StringLayout(from: &input, kind: header.kind, count: count, using: instructions).strings())
+      if header.kind == .symbolStrings { _ = try input.boundsOfEntries() }
     case .codes:
       guard let dictionary else { throw Malformed("a block has codes but no dictionary") }
       values = .codes(try series(), dictionary)

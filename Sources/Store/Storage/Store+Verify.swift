@@ -19,7 +19,7 @@ extension Store {
 extension Snapshot {
   fileprivate func verify(column index: Int, job: Job) throws {
     let layout = try column(index).layout
-    if let record = layout.dictionary { try verify(record, limitBytes: job.memory.allowance(for: .index)) }
+    if let record = layout.dictionary { try verify(record, job: job) }
     // A snapshot of its own lets go of this column's dictionary before the next is loaded.
     let reader = Snapshot(stamp: stamp, catalog: catalog, parts: parts) { _ in layout }
     try job.workers.forEach(layout.chunks.count) { segment in
@@ -48,13 +48,19 @@ extension Snapshot {
     }
   }
 
-  /// Looks for repeated entries as far as memory allows, and reads the rest.
-  private func verify(_ record: DictionaryRecord, limitBytes: Int) throws {
+  /// Looks for repeated entries as far as memory allows, and holds every block to its bounds.
+  private func verify(_ record: DictionaryRecord, job: Job) throws {
     let builder = DictionaryBuilder()
     builder.resume(from: record, in: parts)
-    guard try !builder.loadEntries(limitBytes: limitBytes) else { return }
+    _ = try builder.loadEntries(limitBytes: job.memory.allowance(for: .index))
     let dictionary = parts.dictionary(record)
-    for block in record.blocks.indices { _ = try dictionary.passingBlock(block) }
+    try job.workers.forEach(record.blocks.count) { block in
+      let entries = try dictionary.passingBlock(block)
+      guard let bounds = try dictionary.packedBlock(block)?.bounds else { return }
+      guard bounds == ColumnStatistics.bounds(of: entries, at: Rows(0..<entries.count)) else {
+        throw SheafError.damaged(parts.name(of: record.blocks[block]), "a dictionary's block does not match its bounds")
+      }
+    }
   }
 
   fileprivate func verifyNumbering() throws {

@@ -5,9 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/// Lists the rows whose value lies in `low...high`, and returns how many there are.
+/// Lists the rows whose value lies in `low...high`, or if not `inside` the others, and returns how many there are.
 ptrdiff_t sheaf_select_between(bool avx2, const int64_t *values, ptrdiff_t count, int64_t low,
-                               int64_t high, uint32_t *rows);
+                               int64_t high, bool inside, uint32_t *rows);
 
 /// Lists the rows whose flag is not zero, and returns how many there are.
 ptrdiff_t sheaf_select_flagged(bool avx2, const uint8_t *flags, ptrdiff_t count, uint32_t *rows);

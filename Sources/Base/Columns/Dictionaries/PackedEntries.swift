@@ -10,6 +10,9 @@ package protocol PackedEntries: Sendable {
   /// The bytes of each entry.
   var lengths: Buffer<Int64> { get }
 
+  /// No entry lies outside, as with a column's statistics. `nil` if the block does not say.
+  var bounds: ClosedRange<Value>? { get }
+
   /// Whether every entry is known to be ASCII.
   var isASCII: Bool { get }
 
@@ -20,6 +23,11 @@ package protocol PackedEntries: Sendable {
 }
 
 extension PackedEntries {
+  /// As if the entries were rows, and none of them null's.
+  package var statistics: ColumnStatistics? {
+    bounds.map { ColumnStatistics(rowCount: lengths.count, nullCount: 0, bounds: $0) }
+  }
+
   /// For each entry, whether it is `string`.
   package func flags(equalTo string: Bytes) -> Buffer<UInt8>? {
     let lengths = lengths

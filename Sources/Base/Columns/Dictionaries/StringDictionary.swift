@@ -20,6 +20,7 @@ package final class StringDictionary: @unchecked Sendable {
   private let loading: SharedTasks
   private let entries: DictionaryEntries
   private let shelved: ShelvedEntries?
+  private let estimate = Locked<Int?>(nil)
   /// All the entries, if they came in one piece.
   private var whole: StringArray?
 
@@ -53,8 +54,11 @@ package final class StringDictionary: @unchecked Sendable {
 
   /// The memory that all the entries would take, judged by the middle block.
   package func estimatedByteCount() throws -> Int {
+    if let known = estimate.withLock({ $0 }) { return known }
     let sample = try passingBlock((blockCount - 1) / 2)
-    return count * (8 + sample.usedBytes.count / sample.count)
+    let byteCount = count * (8 + sample.usedBytes.count / sample.count)
+    estimate.withLock { $0 = byteCount }
+    return byteCount
   }
 
   /// The numbers of the blocks that have these codes' entries, rising.

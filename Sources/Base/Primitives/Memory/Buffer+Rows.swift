@@ -57,10 +57,11 @@ extension Buffer<UInt8> {
 }
 
 extension Buffer<Int64> {
-  /// The rows whose value lies in `range`.
-  package func rows(in range: ClosedRange<Int64>) -> Rows {
+  /// The rows whose value lies in `range`, or if not `isInside` the others.
+  package func rows(in range: ClosedRange<Int64>, isInside: Bool = true) -> Rows {
     let rows = Rows(uninitialized: count)
-    let found = sheaf_select_between(usesAVX2, start, count, range.lowerBound, range.upperBound, rows.start)
+    let found = sheaf_select_between(
+      usesAVX2, start, count, range.lowerBound, range.upperBound, isInside, rows.start)
     return rows.slice(0..<found)
   }
 

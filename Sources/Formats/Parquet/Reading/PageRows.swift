@@ -11,8 +11,9 @@ enum PageRows {
   /// Testing a dictionary's entries pays if the rows are so many times more.
   private static let fewestRowsPerTestedEntry = 2
 
-  var isCoded: Bool {
-    if case .vector(let vector) = self { vector.dictionary != nil } else { false }
+  /// The row group's, if the rows are text that is coded in it.
+  var dictionary: StringDictionary? {
+    if case .vector(let vector) = self { vector.dictionary } else { nil }
   }
 
   func slice(_ rows: Range<Int>) -> PageRows {
@@ -52,9 +53,7 @@ enum PageRows {
     guard case .indexed(let indices, let entries) = self,
       Self.fewestRowsPerTestedEntry * entries.count <= indices.count
     else {
-      let numbers = try vector(readBy: reader).integers
-      let inside = numbers.rows(in: test.range)
-      return test.isInside ? inside : inside.complement(among: numbers.count)
+      return try vector(readBy: reader).integers.rows(in: test.range, isInside: test.isInside)
     }
     let numbers = entries.integers
     let passes = Buffer<UInt8>(repeating: test.isInside ? 0 : 1, count: numbers.count)

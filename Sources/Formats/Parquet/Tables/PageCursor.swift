@@ -59,7 +59,7 @@ final class PageCursor: ColumnCursor {
   func peekCodes(_ count: Int) throws -> Vector? {
     guard !keepsCodes else { return nil }
     let pieces = try nextPieces(count).map(\.rows)
-    guard pieces.allSatisfy(\.isCoded) else { return nil }
+    guard pieces.allSatisfy({ ($0.dictionary?.count ?? count) < count }) else { return nil }
     return try check(plan.vector(joining: pieces))
   }
 

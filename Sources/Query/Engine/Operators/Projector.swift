@@ -112,8 +112,11 @@ struct Projector {
   /// The column of the input that is given unchanged at this place, if one is.
   func source(ofColumn place: Int) -> Int? { sources[place] }
 
-  /// Whether the filter reads the column that is given unchanged at this place.
-  func filters(column place: Int) -> Bool { sources[place].map(filteredColumns.contains) ?? false }
+  /// Whether the filter reads the text that is given unchanged at this place, and need not spell it out.
+  func filtersCodes(ofColumn place: Int, in batch: LazyBatch) throws -> Bool {
+    guard types[place] == .text, let source = sources[place], filteredColumns.contains(source) else { return false }
+    return try batch.codes(ofColumn: source) != nil
+  }
 
   /// The columns of all rows, each computed when it is first read.
   func lazily(_ batch: LazyBatch) -> LazyBatch {

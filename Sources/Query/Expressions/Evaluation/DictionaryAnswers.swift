@@ -9,6 +9,8 @@ final class DictionaryAnswers: Sendable {
   fileprivate static let nullAnswer: UInt8 = 2
   /// Small batches are asked row by row, until their rows come to one for so many entries.
   private static let entriesPerSingleRow = 8
+  /// Asking so many blocks costs about as much as a pass over the rows that use them.
+  private static let blocksPerPass = 128
 
   let profile: ColumnProfile
   private let expression: EntryExpression
@@ -25,6 +27,10 @@ final class DictionaryAnswers: Sendable {
     profile = expression.body.profile { _ in ColumnProfile(hasNulls: expression.hasNulls) }
     if expression.body.canFail { try marks.markAll(using: workers) }
   }
+
+  /// A rough guess at the work for each row, in passes over a column of numbers. A larger dictionary has more
+  /// blocks to ask, and leaves the cache.
+  var cost: Int { soughtCode != nil ? 1 : 3 + expression.dictionary.blockCount / Self.blocksPerPass }
 
   /// The same question about the codes themselves, if there is one.
   func testOfCodes(for wanted: Bool) -> RangeTest? {

@@ -86,7 +86,7 @@ extension Expression {
     let own =
       switch operation {
       case .column, .constant, .previous, .not: 0
-      case .ask: 4
+      case .ask(let answers): answers.cost
       case .call: arguments.contains { $0.type.representation == .string } ? 20 : 1
       default: 1
       }

@@ -67,18 +67,19 @@ extension IntegerDecoder {
   ) -> Rows {
     let first = ends.partitionPoint { $0 > range.lowerBound }
     let met = values.slice(first..<ends.partitionPoint { $0 >= range.upperBound } + 1)
-    let inside = met.rows(in: test.range)
     let rows = Rows(uninitialized: range.count)
     var foundCount = 0
-    for passing in test.isInside ? inside : inside.complement(among: met.count) {
+    for passing in met.rows(in: test.range, isInside: test.isInside) {
       let run = first &+ Int(passing)
       let start = max(0, (run == 0 ? 0 : Int(ends[run &- 1])) &- range.lowerBound)
       let length = min(range.count, Int(ends[run]) &- range.lowerBound) &- start
       // Eight at a time. What is too much is covered by the next run, or lies in the slack.
-      for done in stride(from: 0, to: length, by: 8) {
+      var done = 0
+      repeat {
         let eight = SIMD8<UInt32>(0, 1, 2, 3, 4, 5, 6, 7) &+ UInt32(truncatingIfNeeded: start &+ done)
         UnsafeMutableRawPointer(rows.start + foundCount + done).storeBytes(of: eight, as: SIMD8<UInt32>.self)
-      }
+        done &+= 8
+      } while done < length
       foundCount &+= length
     }
     return rows.slice(0..<foundCount)

@@ -42,7 +42,9 @@ final class IntegerDecoder {
     case .runLength:
       let runCount = try input.count(atMost: count)
       let values = try nested(count: runCount).integers(runCount)
-      let lengths = try nested(count: runCount).integers(runCount)
+      guard let lengths = try nested(count: runCount).integers(runCount, within: 1...Int64(max(1, count))) else {
+        throw Malformed("a run has an impossible length")
+      }
       form = .runLength(values: values, ends: try Self.ends(ofRuns: lengths, total: count))
     case .delta:
       previous = try input.signedVarint()
@@ -194,15 +196,15 @@ final class IntegerDecoder {
     return position - count..<position
   }
 
+  /// Takes the memory of `lengths`.
   private static func ends(ofRuns lengths: Buffer<Int64>, total: Int) throws(Malformed) -> Buffer<Int64> {
     var end: Int64 = 0
-    let ends = try lengths.mapped { length throws(Malformed) in
-      guard length > 0, length <= total else { throw Malformed("a run has a length of \(length)") }
-      end &+= length
-      return end
+    lengths.indices.forEachUnrolled { run in
+      end &+= lengths[run]
+      lengths[run] = end
     }
     guard end == total else { throw Malformed("runs hold \(end) values instead of \(total)") }
-    return ends
+    return lengths
   }
 
   @inline(__always)

@@ -19,6 +19,9 @@ extension VectorEncoder {
       var output = GrowingBuffer<UInt8>()
       BlockHeader(kind: layout.kind, hasNulls: false, rowCount: strings.count).append(to: &output)
       layout.append(to: &output, using: integers)
+      if layout.kind == .symbolStrings, let bounds = ColumnStatistics.bounds(of: strings, at: Rows(0..<strings.count)) {
+        output.append(bounds: bounds)
+      }
       return output.contents
     }
   }
@@ -30,5 +33,12 @@ extension VectorEncoder {
     let trial = sample.compressed(with: matcher)
     return trial.kind != .strings && Double(trial.bytes.count) <= toleratedGrowth * Double(rival.bytes.count)
       ? matcher : nil
+  }
+}
+
+extension ByteCursor {
+  /// Reads the bounds that end a dictionary's block of symbols. Those of format 1 have none.
+  mutating func boundsOfEntries() throws(Malformed) -> ClosedRange<Value>? {
+    remainingCount == 0 ? nil : try bounds(of: .binary)
   }
 }

@@ -1,25 +1,19 @@
 import CSheafKernels
 import SheafPrimitives
 
-/// Runs of codes, such that each match lies within one. The last ends with the codes.
+/// Runs of codes, such that each match lies within one.
 ///
 /// One byte of the needle is taken as the *anchor*. With the byte before, it makes a pair that lies in one symbol
 /// or across two. Vectors find the codes where the pair can be, and each gets a span. If they are many, one span
 /// has all codes.
 struct SearchSpans {
-  struct Start: BitwiseCopyable {
-    let code: Int
-    /// How many bytes the codes before it stand for.
-    let byte: Int
-  }
-
   /// Enough to tell a rare pair from a common one, for a small part of the cost of a search.
   private static let sampleCodes = 256
   /// Opening a span costs about as much as searching so many codes.
-  private static let codesPerOpening = 20
+  private static let codesPerOpening = 10
   private static let holdsPair = UInt8(sheaf_symbol_holds_pair)
 
-  private(set) var starts = Buffer(repeating: Start(code: 0, byte: 0), count: 1)
+  private(set) var starts = Rows(repeating: 0, count: 1)
   private(set) var width: Int
 
   init(around search: SymbolSearch, in codes: Buffer<UInt8>, using instructions: InstructionSet) {
@@ -28,21 +22,16 @@ struct SearchSpans {
     let (lengths, masks) = (search.lengths, search.masks)
     let roles = Buffer(count: lengths.count) { PairRoles(ends: ~masks[$0], length: Int(lengths[$0])) }
     guard let anchor = Self.anchor(of: search, roles: roles, judgedBy: codes) else { return }
-    let table = Buffer(count: lengths.count) { code in
-      lengths[code] == 0 ? Self.holdsPair : lengths[code] | roles[code].flags(at: anchor)
-    }
-    let (survey, found) = SymbolSurvey.take(of: codes, table: table, using: instructions)
+    let flags = Buffer(count: lengths.count) { lengths[$0] == 0 ? Self.holdsPair : roles[$0].flags(at: anchor) }
+    let found = PairFilter(flags: flags).places(in: codes, using: instructions)
     // A match reaches no further in codes than it does in bytes, unless some code stands for nothing.
     guard Self.pays(Double(found.count) / Double(codes.count), for: search),
-      found.elements.allSatisfy({ survey.length(ofCodeAt: Int($0)) > 0 })
+      found.elements.allSatisfy({ lengths[Int(codes[Int($0)])] > 0 })
     else { return }
 
     let lastStart = codes.count - search.needleCount
     width = search.needleCount
-    starts = Buffer(count: found.count + 1) { index in
-      let code = index < found.count ? max(0, min(lastStart, Int(found[index]) &- anchor)) : lastStart
-      return Start(code: code, byte: survey.byte(atCode: code))
-    }
+    starts = found.mapped { UInt32(truncatingIfNeeded: max(0, min(lastStart, Int($0) &- anchor))) }
   }
 
   /// The anchor whose pair looks rarest in a sample, or `nil` if even that is too common.
@@ -94,7 +83,7 @@ private struct PairRoles: BitwiseCopyable {
     (holds, opens, closes) = (inside | starts & 1, ends &<< 1, starts & ~1)
   }
 
-  /// As `sheaf_survey_symbols` takes them.
+  /// As `PairFilter` takes them.
   @inline(__always)
   func flags(at anchor: Int) -> UInt8 {
     func flag(_ role: UInt64, _ flag: Int) -> UInt8 {

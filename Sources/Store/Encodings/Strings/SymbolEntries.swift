@@ -3,6 +3,7 @@ import SheafPrimitives
 
 /// A dictionary's block that is spelt in symbols, read where it lies.
 package final class SymbolEntries: PackedEntries {
+  package let bounds: ClosedRange<Value>?
   private let table: SymbolTable
   private let codes: Buffer<UInt8>
   private let offsets: Buffer<Int>
@@ -18,6 +19,7 @@ package final class SymbolEntries: PackedEntries {
     let header = try BlockHeader(from: &input)
     guard header.kind == .symbolStrings, !header.hasNulls, header.rowCount == entryCount else { return nil }
     let layout = try StringLayout(from: &input, kind: header.kind, count: entryCount, using: instructions)
+    bounds = try input.boundsOfEntries()
     guard case .symbols(let table) = layout.compression, input.remainingCount == 0,
       layout.bytes.count <= SymbolSearch.mostCodes
     else { return nil }
@@ -44,7 +46,7 @@ package final class SymbolEntries: PackedEntries {
     guard !places.isEmpty else { return StringArrayBuilder().contents }
     let (survey, slots) = index.withLock { index in
       if let index { return index }
-      let made = (SymbolSurvey.take(of: codes, table: table.lengths, using: instructions).survey, table.slots)
+      let made = (SymbolSurvey(of: codes, lengths: table.lengths, using: instructions), table.slots)
       index = made
       return made
     }

@@ -9,8 +9,10 @@ struct SymbolSearch {
   /// The state after a step in which a match ended.
   private struct Hit: BitwiseCopyable {
     let state: UInt64
-    /// How many bytes the codes so far stand for.
-    let end: Int
+    /// The code at which its span starts.
+    let spanStart: UInt32
+    /// How many bytes the span's codes so far stand for.
+    let end: UInt32
   }
 
   /// Leaves a word's other bits to remember a match for the length of two symbols.
@@ -35,22 +37,26 @@ struct SymbolSearch {
     }
   }
 
-  /// For each of the strings that `codes` stand for, whether it has the needle in it, or `nil` if the codes
-  /// do not fit `offsets`.
+  /// For each of the strings that `codes` stand for, whether it has the needle in it, or `nil` if there is a match
+  /// and the codes do not fit `offsets`.
   func flags(in codes: Buffer<UInt8>, offsets: Buffer<Int>, using instructions: InstructionSet) -> Buffer<
     UInt8
   >? {
     let spans = SearchSpans(around: self, in: codes, using: instructions)
     let hits = Buffer<Hit>(uninitialized: spans.starts.count * (spans.width / 2 + 1))
-    let (hitCount, byteCount) = scan(codes, through: spans, into: hits)
-    guard byteCount == offsets.last else { return nil }
+    let (hitCount, lastSpanBytes) = scan(codes, through: spans, into: hits)
     let (flags, matchBits) = (Buffer<UInt8>(repeating: 0, count: offsets.count - 1), matchBits)
+    // Most blocks lack a rare needle, and then it does not matter where the spans lie in the text.
+    guard hitCount > 0 else { return flags }
+    let survey = spans.width < codes.count ? SymbolSurvey(of: codes, lengths: lengths, using: instructions) : nil
+    guard survey?.byteCount ?? lastSpanBytes == offsets.last else { return nil }
     var row = 0
     for index in 0..<hitCount {
       var matches = ~hits[index].state & matchBits
+      let end = Int(hits[index].end) &+ (survey?.byte(atCode: Int(hits[index].spanStart)) ?? 0)
       repeat {
         let bit = UInt64.bitWidth &- 1 &- matches.leadingZeroBitCount
-        let start = hits[index].end &- 1 &- bit
+        let start = end &- 1 &- bit
         row = Self.row(at: start, from: row, offsets: offsets)
         // Where spans overlap, a match comes again, perhaps after one in a later row.
         let room = (start &- offsets[row]) | (offsets[row &+ 1] &- start &- needleCount)
@@ -67,19 +73,19 @@ struct SymbolSearch {
   /// before. Inlined, the loop would run out of registers.
   @inline(never)
   private func scan(_ codes: Buffer<UInt8>, through spans: SearchSpans, into hits: Buffer<Hit>) -> (
-    hitCount: Int, lastEnd: Int
+    hitCount: Int, lastSpanBytes: Int
   ) {
     let (lengths, masks, matchBits, width) = (lengths.start, masks.start, matchBits, spans.width)
     var (hit, end) = (hits.start, 0)
     for span in spans.starts.elements {
-      var (next, state) = (codes.start + span.code, UInt64.max)
+      var (next, state) = (codes.start + Int(span), UInt64.max)
       @inline(__always) func step(length: UInt64, mask: UInt64) {
         (state, end) = (state &<< length | mask, end &+ Int(truncatingIfNeeded: length))
-        hit.pointee = Hit(state: state, end: end)
+        hit.pointee = Hit(state: state, spanStart: span, end: UInt32(truncatingIfNeeded: end))
         hit += state < matchBits ? 1 : 0
         state |= matchBits
       }
-      end = span.byte
+      end = 0
       let last = next + width - 1
       while next < last {
         let (first, second) = (Int(next[0]), Int(next[1]))

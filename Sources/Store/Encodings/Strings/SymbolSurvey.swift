@@ -6,25 +6,22 @@ struct SymbolSurvey {
   private static var codesPerStart: Int { Int(sheaf_codes_per_start) }
 
   private let codes: Buffer<UInt8>
-  private let table: Buffer<UInt8>
+  private let lengths: Buffer<UInt8>
   /// How many bytes precede every eighth code, and then the total.
   private let starts: Buffer<UInt32>
 
-  /// `table` is as `sheaf_survey_symbols` takes it. Also gives the places of the codes in which a pair may end.
-  static func take(of codes: Buffer<UInt8>, table: Buffer<UInt8>, using instructions: InstructionSet)
-    -> (survey: SymbolSurvey, pairs: Rows)
-  {
-    let starts = Buffer<UInt32>(uninitialized: codes.count.dividedRoundingUp(by: codesPerStart) + 1)
-    let pairs = Rows(uninitialized: codes.count)
-    let pairCount = sheaf_survey_symbols(
-      instructions == .avx2, codes.start, codes.count, table.start, starts.start, pairs.start)
-    return (SymbolSurvey(codes: codes, table: table, starts: starts), pairs.slice(0..<pairCount))
+  /// `lengths` are those of all 256 codes.
+  init(of codes: Buffer<UInt8>, lengths: Buffer<UInt8>, using instructions: InstructionSet) {
+    self.codes = codes
+    self.lengths = lengths
+    starts = Buffer(uninitialized: codes.count.dividedRoundingUp(by: Self.codesPerStart) + 1)
+    sheaf_survey_symbols(instructions == .avx2, codes.start, codes.count, lengths.start, starts.start)
   }
 
   var byteCount: Int { Int(starts[starts.count - 1]) }
 
   @inline(__always)
-  func length(ofCodeAt place: Int) -> Int { Int(table[Int(codes[place])]) & Int(sheaf_symbol_length_bits) }
+  func length(ofCodeAt place: Int) -> Int { Int(lengths[Int(codes[place])]) }
 
   /// How many bytes the codes before this one stand for.
   @inline(__always)

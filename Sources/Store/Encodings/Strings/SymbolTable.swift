@@ -31,20 +31,36 @@ struct SymbolTable {
     let lengths = lengths
     let text = Buffer<UInt8>(uninitialized: byteCount)
     var end = 0
-    @inline(__always) func unpack(_ index: Int) {
+    typealias Symbol = (slot: Slot, length: Int)
+    typealias Four = (Symbol, Symbol, Symbol, Symbol)
+    @inline(__always) func symbol(_ index: Int) -> Symbol {
       let code = Int(codes[index])
-      UnsafeMutableRawPointer(text.start + end).storeBytes(of: slots[code], as: Slot.self)
-      end &+= Int(lengths[code])
+      return (slots[code], Int(lengths[code]))
     }
-    // So many slots fit into the slack behind a buffer.
-    let stepCodes = Allocation.slackBytes / Self.longestSymbolBytes
+    @inline(__always) func four(from index: Int) -> Four {
+      (symbol(index), symbol(index &+ 1), symbol(index &+ 2), symbol(index &+ 3))
+    }
+    @inline(__always) func write(_ symbol: Symbol) {
+      UnsafeMutableRawPointer(text.start + end).storeBytes(of: symbol.slot, as: Slot.self)
+      end &+= symbol.length
+    }
+    @inline(__always) func write(_ four: Four) {
+      write(four.0)
+      write(four.1)
+      write(four.2)
+      write(four.3)
+    }
     var index = 0
-    while index &+ stepCodes <= codes.count, end <= byteCount {
-      for step in 0..<stepCodes { unpack(index &+ step) }
-      index &+= stepCodes
+    // Eight are loaded before any is stored, because a store whose address has just been loaded holds up the loads
+    // after it.
+    while index &+ 8 <= codes.count, end &+ 8 * Self.longestSymbolBytes <= byteCount {
+      let (early, late) = (four(from: index), four(from: index &+ 4))
+      write(early)
+      write(late)
+      index &+= 8
     }
     while index < codes.count, end <= byteCount {
-      unpack(index)
+      write(symbol(index))
       index &+= 1
     }
     guard end == byteCount else { throw Malformed("symbols do not add up to \(byteCount) bytes") }

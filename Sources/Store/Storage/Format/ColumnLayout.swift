@@ -72,17 +72,12 @@ extension Chunk {
 extension ColumnStatistics {
   func append(to output: inout GrowingBuffer<UInt8>) {
     output.append(count: nullCount)
-    guard let bounds else { return }
-    output.append(bound: bounds.lowerBound)
-    output.append(bound: bounds.upperBound)
+    if let bounds { output.append(bounds: bounds) }
   }
 
   init(from input: inout ByteCursor, type: DataType, rowCount: Int) throws(Malformed) {
     self.init(rowCount: rowCount, nullCount: try input.count(atMost: rowCount), bounds: nil)
-    guard nullCount < rowCount else { return }
-    let (lower, upper) = (try input.bound(of: type), try input.bound(of: type))
-    guard lower <= upper, lower != .null else { throw Malformed("a column's bounds are out of order") }
-    bounds = lower...upper
+    if nullCount < rowCount { bounds = try input.bounds(of: type) }
   }
 }
 
