@@ -36,7 +36,7 @@ package struct NarrowVector: Sendable {
   /// The vector in its own order, copied where that may save memory.
   package init(narrowing vector: Vector) {
     if case .strings(let strings) = vector.values {
-      self.init(vector.type, PrefixedStrings(strings, gathering: nil))
+      self.init(vector.type, PrefixedStrings(strings, scatteredTo: nil))
       validity = vector.validity
       return
     }
@@ -60,7 +60,7 @@ package struct NarrowVector: Sendable {
       }
       self.dictionary = dictionary
     case .strings(let strings):
-      self.init(vector.type, PrefixedStrings(strings, gathering: places.inverted))
+      self.init(vector.type, PrefixedStrings(strings, scatteredTo: places))
     case .floats:
       self.init(vector.scattered(to: places))
       return

@@ -11,8 +11,8 @@ package struct PrefixedStrings: Sendable {
   /// The strings as they are, without a copy.
   init(_ strings: StringArray) { (prefix, suffixes) = (strings.bytes.slice(0..<0), strings) }
 
-  /// The strings at `rows`, in that order. Without `rows`, they are copied only to drop a prefix.
-  init(_ strings: StringArray, gathering rows: Rows?) {
+  /// Each string at its place. Without `places`, they are copied only to drop a prefix.
+  init(_ strings: StringArray, scatteredTo places: Rows?) {
     var length = strings.count == 0 ? 0 : strings[0].count
     for row in 0..<strings.count where length >= Self.shortestPrefixBytes {
       length = min(length, strings[row].count)
@@ -20,13 +20,13 @@ package struct PrefixedStrings: Sendable {
       if !first.equals(string) { length = first.indices.first { first[$0] != string[$0] }! }
     }
     if length < Self.shortestPrefixBytes { length = 0 }
-    // Cut short first, the strings are likelier to fit the cache while they are gathered.
+    // Cut short first, the strings are likelier to fit the cache while they are scattered.
     let suffixes =
       length == 0
       ? strings : StringArray(count: strings.count) { [length] in Bytes(rebasing: strings[$0][length...]) }
     self.init(
       prefix: Buffer(count: length) { strings[0][$0] },
-      suffixes: rows.map(suffixes.gathered) ?? suffixes)
+      suffixes: places.map(suffixes.scattered) ?? suffixes)
   }
 
   package init(prefix: Buffer<UInt8>, suffixes: StringArray) {

@@ -33,7 +33,7 @@ extension Vector {
       switch values {
       case .integers(let values): .integers(values.scattered(to: places))
       case .floats(let values): .floats(values.scattered(to: places))
-      case .strings(let values): .strings(values.gathered(places.inverted))
+      case .strings(let values): .strings(values.scattered(to: places))
       case .codes(let codes, let dictionary): .codes(codes.scattered(to: places), dictionary)
       }
     return Vector(type, scattered, validity: validity?.scattered(to: places))

@@ -8,6 +8,7 @@ package struct StringInterner: ~Copyable {
   /// Each of a look-up's three dependent loads is started for this many rows before the next one is.
   private static let prefetchRows = 64
 
+  private let reservesNull: Bool
   private var builder = StringArrayBuilder()
   /// Linear probing. A slot holds the hash's high half above the code plus one, or zero when free;
   /// its home is the top bits of that half, so growing hashes nothing again.
@@ -15,7 +16,8 @@ package struct StringInterner: ~Copyable {
 
   /// With `reservingNull`, code 0 is left for null, as a `StringDictionary` needs.
   package init(reservingNull: Bool, expectedCount: Int = 0) {
-    slots = Buffer(repeating: 0, count: max(64, 2 * expectedCount).roundedUpToPowerOfTwo)
+    reservesNull = reservingNull
+    slots = Buffer(repeating: 0, count: Self.slotCount(for: expectedCount).roundedUpToPowerOfTwo)
     if reservingNull { builder.endString() }
   }
 
@@ -39,12 +41,16 @@ package struct StringInterner: ~Copyable {
     let codes = Buffer<UInt32>(uninitialized: strings.count)
     for start in stride(from: 0, to: strings.count, by: Self.prefetchRows) {
       let rows = start..<min(start + Self.prefetchRows, strings.count)
-      let isGuessed = slots.count > Self.cachedSlotCount
-      if isGuessed { guess(codes.start, of: rows, hashes: hashes) }
+      if slots.count > Self.cachedSlotCount {
+        guess(codes.start, of: rows, hashes: hashes)
+      } else {
+        for row in rows { codes[row] = max(UInt32(truncatingIfNeeded: slots[home(of: hashes[row])]), 1) &- 1 }
+      }
+      let firstCode: UInt32 = reservesNull || count == 0 ? 1 : 0
       for row in rows {
         if isValid?[row] == 0 {
           codes[row] = 0
-        } else if !isGuessed || codes[row] == 0 || !builder[Int(codes[row])].equals(strings[row]) {
+        } else if codes[row] < firstCode || !builder[Int(codes[row])].equals(strings[row]) {
           codes[row] = code(for: strings[row], hash: hashes[row])
         }
       }
@@ -59,13 +65,17 @@ package struct StringInterner: ~Copyable {
     return slot == 0 ? nil : UInt32(truncatingIfNeeded: slot) - 1
   }
 
+  /// A table that fits the cache is kept nearly empty, so that most strings lie in their home slot.
+  @inline(__always)
+  private static func slotCount(for count: Int) -> Int { max(64, 2 &* count, min(8 &* count, cachedSlotCount)) }
+
   @inline(__always)
   private mutating func code(for string: Bytes, hash: UInt64) -> UInt32 {
     let place = place(of: string, hash: hash)
     if slots[place] != 0 { return UInt32(truncatingIfNeeded: slots[place]) &- 1 }
     builder.append(string)
     slots[place] = (hash & ~0xFFFF_FFFF) | UInt64(count)
-    if 2 * count > slots.count { grow() }
+    if Self.slotCount(for: count) > slots.count { grow() }
     return UInt32(count - 1)
   }
 

@@ -39,7 +39,6 @@ struct TextToCode {
 
   private init(_ vector: Vector, knownValueCount: Int) throws {
     valueCount = vector.count - vector.nullCount
-    let mostValues = min(Self.mostRepetitiveValues, vector.count)
     if case .codes(let codes, let dictionary) = vector.values,
       dictionary.count <= Self.longestDictionaryPerRow * codes.count
     {
@@ -47,9 +46,8 @@ struct TextToCode {
       (used, places) = Self.distinct(codes, below: dictionary.count)
       strings = try dictionary.strings(for: used)
       validity = used.mapped { $0 == 0 ? 0 : 1 }
-    } else if knownValueCount <= mostValues {
-      // A table that is nearly empty has few collisions to mispredict.
-      var interner = StringInterner(reservingNull: true, expectedCount: mostValues)
+    } else if knownValueCount <= min(Self.mostRepetitiveValues, vector.count) {
+      var interner = StringInterner(reservingNull: true, expectedCount: knownValueCount)
       places = interner.codes(for: try vector.strings(), validity: vector.validity)
       strings = interner.strings
       validity = Validity(count: strings.count) { $0 == 0 ? 0 : 1 }
