@@ -70,7 +70,9 @@ package struct StringArray: Sendable {
       starts[index] = end
     }
     let text = Buffer<UInt8>(uninitialized: end)
-    for index in places.indices { self[index].copy(to: text.start + starts[Int(places[index])]) }
+    // A store whose address is still being looked up would hold up the loads after it.
+    let targets = starts.gathered(places)
+    for index in places.indices { self[index].copy(to: text.start + targets[index]) }
     return Self(offsets: starts, bytes: text)
   }
 }

@@ -47,9 +47,13 @@ extension IntegerDecoder {
   private func runs(holding rows: Rows, endingAt ends: Buffer<Int64>) -> Rows {
     let first = Int64(position)
     precondition(rows.isEmpty || first + Int64(rows[rows.count - 1]) < ends[ends.count - 1])
-    var run = ends.partitionPoint { $0 > first }
-    return rows.mapped { row in
-      let row = first &+ Int64(row)
+    let runs = Rows(uninitialized: rows.count)
+    guard !rows.isEmpty else { return runs }
+    @inline(__always) func run(holding index: Int) -> Int {
+      ends.partitionPoint { $0 > first &+ Int64(rows[index]) }
+    }
+    @inline(__always) func advance(_ run: inout Int, to index: Int) {
+      let row = first &+ Int64(rows[index])
       // Ends rise, so those of the next few that are passed can be counted without a branch.
       while run &+ 4 <= ends.count {
         var passedCount = 0
@@ -58,8 +62,17 @@ extension IntegerDecoder {
         if passedCount < 4 { break }
       }
       while ends[run] <= row { run &+= 1 }
-      return UInt32(truncatingIfNeeded: run)
+      runs[index] = UInt32(truncatingIfNeeded: run)
     }
+    // Each step waits for the one before, so the two halves go side by side.
+    let half = rows.count / 2
+    var (early, late) = (run(holding: 0), run(holding: half))
+    for index in 0..<half {
+      advance(&early, to: index)
+      advance(&late, to: half &+ index)
+    }
+    advance(&late, to: rows.count - 1)
+    return runs
   }
 
   private static func rows(

@@ -44,9 +44,7 @@ struct SearchSpans {
       for first in stride(from: 0, to: shares.count, by: UInt8.bitWidth) {
         let bits = sample.mapped { UInt8(truncatingIfNeeded: role(roles[Int($0)]) &>> UInt64(first)) }
         for anchor in first..<min(first + UInt8.bitWidth, shares.count) {
-          let bit = UInt8(1) &<< UInt8(anchor - first)
-          let count = countInVectors(bits.indices) { bits[$0] & bit == 0 ? 0 : 1 }
-          shares[anchor] = Double(count) / Double(sampleCodes)
+          shares[anchor] = Double(count(of: bits, withBit: UInt8(anchor - first))) / Double(sampleCodes)
         }
       }
       return shares
@@ -55,6 +53,16 @@ struct SearchSpans {
     let found = Buffer(count: search.needleCount) { holding[$0] + opening[$0] * closing[$0] }
     let least = found.min()!
     return pays(least, for: search) ? found.lastIndex(of: least) : nil
+  }
+
+  /// For a sample's worth of bytes.
+  private static func count(of bytes: Buffer<UInt8>, withBit bit: UInt8) -> Int {
+    typealias Lanes = SIMD16<UInt8>
+    var counts = Lanes.zero
+    for start in stride(from: 0, to: sampleCodes, by: Lanes.scalarCount) {
+      counts &+= bytes.elements.load(Lanes.self, at: start) &>> bit & 1
+    }
+    return Int(SIMD16<UInt16>(truncatingIfNeeded: counts).wrappedSum())
   }
 
   private static func pays(_ share: Double, for search: SymbolSearch) -> Bool {

@@ -100,10 +100,13 @@ final class Picker: Accumulator {
           sheaf_prefetch(texts[min(row &+ Self.rowsAhead, texts.count &- 1)].baseAddress)
           return beats(texts[row], texts[winner])
         }
-      } else if let dictionary = rank.dictionary {
+      } else if case .codes(let codes, let dictionary) = rank.values {
+        // Look-ups are costly here, and a group whose rows all have one code needs none.
+        contest { _, _ in false }
+        let challengers = Rows(below: codes.count) { codes[$0] != codes[Int(winners[Int(groups[$0])])] }
         let entryBytes = try max(1, dictionary.estimatedByteCount() / dictionary.count)
-        for rows in groups.indices.split(every: max(1, Self.lookUpBytes / entryBytes)) {
-          try Self.contest(rows, of: rank, in: groups, for: winners, by: beats)
+        for some in challengers.indices.split(every: max(1, Self.lookUpBytes / entryBytes)) {
+          try Self.contest(challengers.slice(some), of: rank, in: groups, for: winners, by: beats)
         }
       } else {
         let strings = try rank.strings()
@@ -117,22 +120,20 @@ final class Picker: Accumulator {
     return (candidates, winners)
   }
 
-  /// Looks up only the text of some rows, and of the winners that they challenge.
+  /// Looks up only the text of some rows, which rise, and of the winners that they challenge.
   private static func contest(
-    _ rows: Range<Int>, of texts: Vector, in groups: Rows, for winners: Rows,
+    _ rows: Rows, of texts: Vector, in groups: Rows, for winners: Rows,
     by beats: (_ text: Bytes, _ winner: Bytes) -> Bool
   ) throws {
-    let own = try texts.slice(rows).strings()
-    let rivals = Rows(count: rows.count) { place in
-      let row = rows.lowerBound + place
-      return min(winners[Int(groups[row])], UInt32(row))
-    }
+    let own = try texts.gathered(rows).strings()
+    let rivals = winners.gathered(groups.gathered(rows))
     let earlier = try texts.gathered(rivals).strings()
     defer { withExtendedLifetime((own, earlier)) {} }
     for (place, row) in rows.enumerated() {
-      let winner = Int(winners[Int(groups[row])])
-      let winnersText = rows.contains(winner) ? own[winner - rows.lowerBound] : earlier[place]
-      if winner == none || beats(own[place], winnersText) { winners[Int(groups[row])] = UInt32(row) }
+      let group = Int(groups[Int(row)])
+      let winner = winners[group]
+      let winnersText = winner == rivals[place] ? earlier[place] : own[rows.partitionPoint { $0 >= winner }]
+      if beats(own[place], winnersText) { winners[group] = row }
     }
   }
 }
