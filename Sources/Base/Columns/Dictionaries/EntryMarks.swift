@@ -9,23 +9,26 @@ package final class EntryMarks: Sendable {
 
   private let dictionary: StringDictionary
   private let mark: @Sendable (_ block: Int) throws -> Buffer<UInt8>
+  private let workers: Workers?
   private let words: Buffer<UInt32>
   private let marking: SharedTasks
   /// All blocks below this are marked. Entries are numbered as they are first seen, so a scan keeps raising it.
   private let leadingBlockCount = Atomic(0)
 
-  /// `mark` gives the marks of a block's entries.
+  /// `mark` gives the marks of a block's entries. `workers` help where many blocks are needed at once.
   package init(
-    of dictionary: StringDictionary, mark: @escaping @Sendable (_ block: Int) throws -> Buffer<UInt8>
+    of dictionary: StringDictionary, workers: Workers? = nil,
+    mark: @escaping @Sendable (_ block: Int) throws -> Buffer<UInt8>
   ) {
     self.dictionary = dictionary
     self.mark = mark
+    self.workers = workers
     words = Buffer(uninitialized: dictionary.count.dividedRoundingUp(by: Self.marksPerWord))
     marking = SharedTasks(count: dictionary.blockCount)
   }
 
-  package func markAll(using workers: Workers) throws {
-    try workers.forEach(dictionary.blockCount) { try marking.complete([$0], by: markBlock) }
+  package func markAll() throws {
+    try marking.complete(Array(0..<dictionary.blockCount), using: workers, by: markBlock)
   }
 
   package func marks(of codes: Buffer<UInt32>) throws -> Buffer<UInt8> {
@@ -50,7 +53,7 @@ package final class EntryMarks: Sendable {
     let known = leadingBlockCount.load(ordering: .acquiring)
     let firstUnknown = UInt32(known * StringDictionary.entriesPerBlock)
     let later = codes.gathered(codes.rows(in: firstUnknown...UInt32.max))
-    try marking.complete(dictionary.blocks(holding: later), by: markBlock)
+    try marking.complete(dictionary.blocks(holding: later), using: workers, by: markBlock)
     leadingBlockCount.max(marking.firstUndone(from: known), ordering: .acquiringAndReleasing)
   }
 

@@ -4,6 +4,9 @@ import Synchronization
 package final class SharedTasks: Sendable {
   private enum State { case open, busy, done }
 
+  /// Enough of a dictionary's blocks to repay waking a thread.
+  private static let tasksPerPiece = 8
+
   private let states: Locked<[State]>
   private let openCount: Atomic<Int>
 
@@ -19,18 +22,26 @@ package final class SharedTasks: Sendable {
     states.withLock { states in states[start...].firstIndex { $0 != .done } ?? states.count }
   }
 
-  /// Returns when all of `needed` are done. Threads that need the same tasks share them out. A task that
-  /// throws is left for the next thread to try.
-  package func complete(_ needed: [Int], by task: (Int) throws -> Void) throws {
+  /// Returns when all of `needed` are done. Threads that need the same tasks share them out, and idle `workers` help
+  /// if there are many. A task that throws is left for the next thread to try.
+  package func complete(_ needed: [Int], using workers: Workers? = nil, by task: (Int) throws -> Void) throws {
     let pending = states.withLock { states in needed.filter { states[$0] != .done } }
-    for waits in [false, true] {
-      for number in pending where claim(number, waiting: waits) {
-        var outcome = State.open
-        defer { states.withLock { $0[number] = outcome } }
-        try task(number)
-        outcome = .done
-        openCount.subtract(1, ordering: .releasing)
-      }
+    if let workers, pending.count > Self.tasksPerPiece {
+      let pieces = pending.indices.split(every: Self.tasksPerPiece)
+      try workers.forEach(pieces.count) { try take(pending[pieces[$0]], waiting: false, by: task) }
+    } else {
+      try take(pending[...], waiting: false, by: task)
+    }
+    try take(pending[...], waiting: true, by: task)
+  }
+
+  private func take(_ numbers: ArraySlice<Int>, waiting: Bool, by task: (Int) throws -> Void) throws {
+    for number in numbers where claim(number, waiting: waiting) {
+      var outcome = State.open
+      defer { states.withLock { $0[number] = outcome } }
+      try task(number)
+      outcome = .done
+      openCount.subtract(1, ordering: .releasing)
     }
   }
 

@@ -22,10 +22,10 @@ final class DictionaryAnswers: Sendable {
   /// A condition that can fail is put to all entries at once, while there is time to plan otherwise.
   init(of expression: EntryExpression, workers: Workers) throws {
     self.expression = expression
-    marks = EntryMarks(of: expression.dictionary) { try expression.answers(inBlock: $0) }
+    marks = EntryMarks(of: expression.dictionary, workers: workers) { try expression.answers(inBlock: $0) }
     soughtCode = try expression.soughtString.flatMap(expression.dictionary.earlyCode)
     profile = expression.body.profile { _ in ColumnProfile(hasNulls: expression.hasNulls) }
-    if expression.body.canFail { try marks.markAll(using: workers) }
+    if expression.body.canFail { try marks.markAll() }
   }
 
   /// A rough guess at the work for each row, in passes over a column of numbers. A larger dictionary has more
