@@ -119,8 +119,10 @@ package final class ShardedInterner: @unchecked Sendable {
     return Finding(ids: ids, firstNewID: firstNewID, strings: shard.interner.strings)
   }
 
-  package func number(_ newcomers: Newcomers) {
-    guard !newcomers.addresses.isEmpty else { return }
+  /// Returns the entries with them.
+  @discardableResult
+  package func number(_ newcomers: Newcomers) -> Entries {
+    guard !newcomers.addresses.isEmpty else { return entries }
     let strings = newcomers.findings.map(\.strings)
     for (shard, strings) in zip(shards, strings) { shard.codes.extend(to: strings.count, with: 0) }
     let codes = Buffer(shards.map { $0.codes.start })
@@ -131,6 +133,7 @@ package final class ShardedInterner: @unchecked Sendable {
     }
     addresses.append(contentsOf: newcomers.addresses.elements)
     entries = Entries(addresses: addresses.contents, strings: strings, codes: shards.map { $0.codes.contents })
+    return entries
   }
 
   /// Takes all the steps that add strings, while no other thread is at work.

@@ -15,7 +15,19 @@ package final class Turnstile: Sendable {
     return result
   }
 
-  /// Must be called for a piece that fails, before or during its step, so that later ones stop waiting.
+  /// Runs a piece's work, and closes the turnstiles behind it if that fails.
+  package static func closing<Result>(
+    _ turnstiles: @autoclosure () -> [Turnstile], after index: Int, _ work: () throws -> Result
+  ) throws -> Result {
+    do {
+      return try work()
+    } catch {
+      for turnstile in turnstiles() { turnstile.close(after: index) }
+      throw error
+    }
+  }
+
+  /// Later pieces stop waiting.
   package func close(after index: Int) {
     state.withLock { $0.firstFailed = min($0.firstFailed, index) }
   }

@@ -40,15 +40,21 @@ final class DictionaryResults: Sendable {
     case narrow(least: Int64, distances: Buffer<UInt16>, validity: Validity?)
   }
 
+  /// Enough entries for a turn at each shard of an interner, and few enough to stay in the cache.
+  private static let mostBlocksPerTurn = 4
+  /// Leaves work for every thread.
+  private static let fewestTurns = 32
+
   let profile: ColumnProfile
   private let type: DataType
   private let results: Results
 
   init(of expression: EntryExpression, workers: Workers) throws {
     type = expression.body.type
-    let pieces = Pieces(count: expression.dictionary.blockCount, element: expression.values(inBlock:))
-    let isText = type.representation == .string
-    let blocks = try isText ? [Self.coded(pieces, type: type, workers: workers)] : workers.collect(pieces)
+    let blocks =
+      try type.representation == .string
+      ? [Self.codedValues(of: expression, workers: workers)]
+      : workers.map(expression.dictionary.blockCount, expression.values(inBlock:))
     let profiles = try workers.map(blocks.count) { block in
       let firstUsed = block == 0 && !expression.hasNulls ? 1 : 0
       return ColumnProfile(of: blocks[block].slice(firstUsed..<blocks[block].count))
@@ -92,17 +98,13 @@ final class DictionaryResults: Sendable {
     return .narrow(least: least, distances: distances, validity: validity)
   }
 
-  private static func coded(_ blocks: Pieces<Vector>, type: DataType, workers: Workers) throws -> Vector {
-    let hashed = blocks.map { vector in
-      let strings = try vector.strings()
-      return (strings: strings, validity: vector.validity, hashes: StringInterner.hashes(of: strings))
-    }
-    var interner = StringInterner(reservingNull: true)
-    var codes: [Buffer<UInt32>] = []
-    try workers.run(hashed) {
-      codes.append(interner.codes(for: $0.strings, validity: $0.validity, hashes: $0.hashes))
-    }
-    return Vector(type, codes: Buffer(joining: codes), in: StringDictionary(interner.strings))
+  private static func codedValues(of expression: EntryExpression, workers: Workers) throws -> Vector {
+    let type = expression.body.type
+    let blockCount = expression.dictionary.blockCount
+    let runs = (0..<blockCount).split(every: max(1, min(mostBlocksPerTurn, blockCount / fewestTurns)))
+    let values = Pieces(runs).map { try Vector(type, joining: $0.map(expression.values(inBlock:))) }
+    let (dictionary, codes) = try StringDictionary.coding(values, using: workers.limited(to: runs.count))
+    return Vector(type, codes: Buffer(joining: codes), in: dictionary)
   }
 }
 

@@ -62,11 +62,10 @@ final class DictionaryBuilder {
 
   /// Adds the new entries among so many values. Returns all entries, or `nil` if the dictionary is closed.
   func number(_ newcomers: ShardedInterner.Newcomers, valueCount: Int) -> ShardedInterner.Entries? {
-    guard let interner else { return nil }
-    interner.number(newcomers)
+    guard let entries = interner?.number(newcomers) else { return nil }
     record.lookUpCount += valueCount
-    open.withLock { $0?.entryCount = interner.entries.count }
-    return interner.entries
+    open.withLock { $0?.entryCount = entries.count }
+    return entries
   }
 
   func write(_ blocks: UnwrittenBlocks, to part: PartWriter, workers: Workers = Workers(count: 1)) throws {

@@ -51,7 +51,7 @@ final class SegmentWriter {
     // Only a batch that completes a segment takes a turn, so the others never wait for encoding.
     var turnCount = 0
     let written = batches.mapNumbered { index, read -> [WrittenSegment] in
-      let (segments, turn) = try Self.closing([cutting], after: index) {
+      let (segments, turn) = try Turnstile.closing([cutting], after: index) {
         let batch = try read()
         return try cutting.pass(index) {
           var segments = try cutter.add(batch)
@@ -70,7 +70,7 @@ final class SegmentWriter {
   func write(segmentCount: Int, batch: (Int) throws -> Batch) throws -> [WrittenSegment] {
     try withoutActuallyEscaping(batch) { batch in
       let written = Pieces(count: segmentCount) { [self] turn in
-        let rows = try Self.closing(turnstiles, after: turn) { try SegmentRows(batch(turn)) }
+        let rows = try Turnstile.closing(turnstiles, after: turn) { try SegmentRows(batch(turn)) }
         return try write(turn: turn, [rows])[0]
       }
       return try job.workers.limited(to: segmentCount).collect(
@@ -84,22 +84,11 @@ final class SegmentWriter {
       && batch.columns.contains { $0.dictionary != nil }
   }
 
-  private var turnstiles: [Turnstile] { coders.values.flatMap(\.turnstiles) + [writing] }
-
-  private static func closing<Result>(
-    _ turnstiles: @autoclosure () -> [Turnstile], after turn: Int, _ work: () throws -> Result
-  ) throws -> Result {
-    do {
-      return try work()
-    } catch {
-      for turnstile in turnstiles() { turnstile.close(after: turn) }
-      throw error
-    }
-  }
+  private var turnstiles: [Turnstile] { coders.values.flatMap(\.turns.turnstiles) + [writing] }
 
   private func write(turn: Int, _ segments: [SegmentRows]) throws -> [WrittenSegment] {
     guard !segments.isEmpty else { return [] }
-    return try Self.closing(turnstiles, after: turn) {
+    return try Turnstile.closing(turnstiles, after: turn) {
       try preparing.complete([0]) { _ in try prepareDictionaries() }
       var dictionaries = DictionariesOfTurn()
       let columns = try types.indices.map { column in
