@@ -22,7 +22,7 @@ let kernels: KeyValuePairs<String, (_ isAVX2: Bool) -> Void> = [
   "unpack decimal floats": { sheaf_unpack_quotients($0, bytes.start, 27, count, 0, 100, sums.start) },
   "pack": { sheaf_pack($0, integers.start, count, 0, 0, 1, 10, output.reinterpreted(as: UInt8.self).start) },
   "find decimal floats": { _ = sheaf_find_dividends($0, floats.start, count, 100, output.start) },
-  "select a range": { _ = sheaf_select_between($0, integers.start, count, 0, 500, rows.start) },
+  "select a range": { _ = sheaf_select_between($0, integers.start, count, 0, 500, true, rows.start) },
   "select flags": { _ = sheaf_select_flagged($0, flags.start, count, rows.start) },
   "keys to slots": { _ = sheaf_key_digits($0, integers.start, nil, count, steps, rows.start) },
   "hash words": { sheaf_hash_words($0, integers.start, false, count, 0x9E37_79B9_7F4A_7C15, 16, rows.start) },

@@ -54,6 +54,7 @@ func symbolsAreUnpackedAndSearchedLikePlainText(seed: Int) throws {
       let flags = sought.withUnsafeBufferPointer { packed.flags(equalTo: $0) }
       #expect(flags.map(Array.init) == entries[rows].map { $0 == sought ? 1 : 0 })
       #expect(!packed.isASCII)
+      #expect(packed.bounds == (try ColumnStatistics(of: VectorDecoder(block, type: .binary).rest()).bounds))
     }
     // A needle may be cut from across two entries, where it must not be found.
     let text = Array(entries[rows].joined())
@@ -123,6 +124,22 @@ func rareNeedlesAreFoundLikeInPlainText(seed: Int) throws {
     #expect(try search(damaged, count: entries.count, for: Array("x".utf8)) == nil)
     #expect(try SymbolEntries(damaged, entryCount: entries.count)?.entries(at: Rows([0])) == nil)
   }
+}
+
+/// Letters in any order fill the table, so a pair's symbols lie all over it.
+@Test(arguments: 0..<3)
+func needlesAreFoundAmongManySymbols(seed: Int) throws {
+  var random = SeededRandom(seed: seed)
+  func word() -> [UInt8] {
+    (0..<random.int(2...9)).map { _ in random.pick(Array("aabcdeeefghiiklmnoprstu".utf8)) }
+  }
+  let entries = (0..<2000).map { _ in Array((0..<4).map { _ in word() }.joined(separator: "/".utf8)) }
+  let block = try blocks(of: entries, size: entries.count)[0]
+  for _ in 0..<12 {
+    let needle = Array(random.pick(entries).dropFirst(random.int(0...5)).prefix(random.int(2...8)))
+    #expect(try search(block, count: entries.count, for: needle) == flags(of: entries, holding: needle))
+  }
+  #expect(try search(block, count: entries.count, for: Array("az".utf8))?.contains(1) == false)
 }
 
 @Test func symbolsAreUsedOnlyWhereTheyPay() throws {

@@ -24,7 +24,9 @@ import Testing
     let rows = Rows(uninitialized: count)
     for isInside in [true, false] {
       let found = sheaf_select_between(set == .avx2, values.start, count, -3, 2, isInside, rows.start)
-      #expect(rows.prefix(found).map(Int.init) == values.indices.filter { (-3...2).contains(values[$0]) == isInside })
+      #expect(
+        rows.prefix(found).map(Int.init)
+          == values.indices.filter { (-3...2).contains(values[$0]) == isInside })
     }
     let flagged = sheaf_select_flagged(set == .avx2, flags.start, count, rows.start)
     #expect(rows.prefix(flagged).map(Int.init) == values.indices.filter { values[$0] > 0 })

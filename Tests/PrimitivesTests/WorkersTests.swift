@@ -85,11 +85,10 @@ import Testing
     let (turnstile, passed) = (Turnstile(), Locked([Int]()))
     #expect(throws: SheafError.data("broken")) {
       try Workers(count: 4).forEach(40) { index in
-        guard index != 20 else {
-          turnstile.close(after: index)
-          throw SheafError.data("broken")
+        try Turnstile.closing([turnstile], after: index) {
+          guard index != 20 else { throw SheafError.data("broken") }
+          try turnstile.pass(index) { passed.withLock { $0.append(index) } }
         }
-        try turnstile.pass(index) { passed.withLock { $0.append(index) } }
       }
     }
     #expect(passed.withLock { $0 } == Array(0..<20))

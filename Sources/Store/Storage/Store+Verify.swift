@@ -58,7 +58,8 @@ extension Snapshot {
       let entries = try dictionary.passingBlock(block)
       guard let bounds = try dictionary.packedBlock(block)?.bounds else { return }
       guard bounds == ColumnStatistics.bounds(of: entries, at: Rows(0..<entries.count)) else {
-        throw SheafError.damaged(parts.name(of: record.blocks[block]), "a dictionary's block does not match its bounds")
+        throw SheafError.damaged(
+          parts.name(of: record.blocks[block]), "a dictionary's block does not match its bounds")
       }
     }
   }

@@ -132,7 +132,8 @@ package final class ShardedInterner: @unchecked Sendable {
       code &+= 1
     }
     addresses.append(contentsOf: newcomers.addresses.elements)
-    entries = Entries(addresses: addresses.contents, strings: strings, codes: shards.map { $0.codes.contents })
+    entries = Entries(
+      addresses: addresses.contents, strings: strings, codes: shards.map { $0.codes.contents })
     return entries
   }
 

@@ -67,7 +67,9 @@ package struct StringInterner: ~Copyable {
 
   /// A table that fits the cache is kept nearly empty, so that most strings lie in their home slot.
   @inline(__always)
-  private static func slotCount(for count: Int) -> Int { max(64, 2 &* count, min(8 &* count, cachedSlotCount)) }
+  private static func slotCount(for count: Int) -> Int {
+    max(64, 2 &* count, min(8 &* count, cachedSlotCount))
+  }
 
   @inline(__always)
   private mutating func code(for string: Bytes, hash: UInt64) -> UInt32 {

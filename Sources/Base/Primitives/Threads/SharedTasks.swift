@@ -24,7 +24,8 @@ package final class SharedTasks: Sendable {
 
   /// Returns when all of `needed` are done. Threads that need the same tasks share them out, and idle `workers` help
   /// if there are many. A task that throws is left for the next thread to try.
-  package func complete(_ needed: [Int], using workers: Workers? = nil, by task: (Int) throws -> Void) throws {
+  package func complete(_ needed: [Int], using workers: Workers? = nil, by task: (Int) throws -> Void) throws
+  {
     let pending = states.withLock { states in needed.filter { states[$0] != .done } }
     if let workers, pending.count > Self.tasksPerPiece {
       let pieces = pending.indices.split(every: Self.tasksPerPiece)

@@ -15,20 +15,17 @@ package final class Turnstile: Sendable {
     return result
   }
 
-  /// Runs a piece's work, and closes the turnstiles behind it if that fails.
+  /// Runs a piece's work, and closes the turnstiles behind it if that fails, so that later pieces stop waiting.
   package static func closing<Result>(
     _ turnstiles: @autoclosure () -> [Turnstile], after index: Int, _ work: () throws -> Result
   ) throws -> Result {
     do {
       return try work()
     } catch {
-      for turnstile in turnstiles() { turnstile.close(after: index) }
+      for turnstile in turnstiles() {
+        turnstile.state.withLock { $0.firstFailed = min($0.firstFailed, index) }
+      }
       throw error
     }
-  }
-
-  /// Later pieces stop waiting.
-  package func close(after index: Int) {
-    state.withLock { $0.firstFailed = min($0.firstFailed, index) }
   }
 }

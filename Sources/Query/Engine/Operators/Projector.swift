@@ -114,7 +114,9 @@ struct Projector {
 
   /// Whether the filter reads the text that is given unchanged at this place, and need not spell it out.
   func filtersCodes(ofColumn place: Int, in batch: LazyBatch) throws -> Bool {
-    guard types[place] == .text, let source = sources[place], filteredColumns.contains(source) else { return false }
+    guard types[place] == .text, let source = sources[place], filteredColumns.contains(source) else {
+      return false
+    }
     return try batch.codes(ofColumn: source) != nil
   }
 

@@ -32,7 +32,8 @@ extension Expression {
 
   /// The arguments of a test. If it has fewer entries than rows to ask, its text is not spelled out.
   private func testedValues(in frame: Frame) throws -> [Vector] {
-    guard arguments.dropFirst().allSatisfy({ $0.constantValue != nil }), let coded = try frame.codes(of: arguments[0])
+    guard arguments.dropFirst().allSatisfy({ $0.constantValue != nil }),
+      let coded = try frame.codes(of: arguments[0])
     else { return try argumentValues(in: frame) }
     return try [coded] + arguments.dropFirst().map { try $0.values(in: frame) }
   }

@@ -42,7 +42,8 @@ final class IntegerDecoder {
     case .runLength:
       let runCount = try input.count(atMost: count)
       let values = try nested(count: runCount).integers(runCount)
-      guard let lengths = try nested(count: runCount).integers(runCount, within: 1...Int64(max(1, count))) else {
+      guard let lengths = try nested(count: runCount).integers(runCount, within: 1...Int64(max(1, count)))
+      else {
         throw Malformed("a run has an impossible length")
       }
       form = .runLength(values: values, ends: try Self.ends(ofRuns: lengths, total: count))

@@ -19,7 +19,9 @@ extension VectorEncoder {
       var output = GrowingBuffer<UInt8>()
       BlockHeader(kind: layout.kind, hasNulls: false, rowCount: strings.count).append(to: &output)
       layout.append(to: &output, using: integers)
-      if layout.kind == .symbolStrings, let bounds = ColumnStatistics.bounds(of: strings, at: Rows(0..<strings.count)) {
+      if layout.kind == .symbolStrings,
+        let bounds = ColumnStatistics.bounds(of: strings, at: Rows(0..<strings.count))
+      {
         output.append(bounds: bounds)
       }
       return output.contents

@@ -30,7 +30,9 @@ struct PairFilter {
         var added = Crossing(rows: 1 << row)
         for column in 0..<16 where Int(flags[16 * row + column]) & role != 0 { added.columns |= 1 << column }
         guard added.columns != 0 else { continue }
-        func growth(_ bit: Int) -> Int { crossings[bit].joined(with: added).codeCount - crossings[bit].codeCount }
+        func growth(_ bit: Int) -> Int {
+          crossings[bit].joined(with: added).codeCount - crossings[bit].codeCount
+        }
         let bit = bits.min { growth($0) < growth($1) }!
         crossings[bit] = crossings[bit].joined(with: added)
       }

@@ -22,7 +22,9 @@ struct SearchSpans {
     let (lengths, masks) = (search.lengths, search.masks)
     let roles = Buffer(count: lengths.count) { PairRoles(ends: ~masks[$0], length: Int(lengths[$0])) }
     guard let anchor = Self.anchor(of: search, roles: roles, judgedBy: codes) else { return }
-    let flags = Buffer(count: lengths.count) { lengths[$0] == 0 ? Self.holdsPair : roles[$0].flags(at: anchor) }
+    let flags = Buffer(count: lengths.count) {
+      lengths[$0] == 0 ? Self.holdsPair : roles[$0].flags(at: anchor)
+    }
     let found = PairFilter(flags: flags).places(in: codes, using: instructions)
     // A match reaches no further in codes than it does in bytes, unless some code stands for nothing.
     guard Self.pays(Double(found.count) / Double(codes.count), for: search),

@@ -48,7 +48,8 @@ struct SymbolSearch {
     let (flags, matchBits) = (Buffer<UInt8>(repeating: 0, count: offsets.count - 1), matchBits)
     // Most blocks lack a rare needle, and then it does not matter where the spans lie in the text.
     guard hitCount > 0 else { return flags }
-    let survey = spans.width < codes.count ? SymbolSurvey(of: codes, lengths: lengths, using: instructions) : nil
+    let survey =
+      spans.width < codes.count ? SymbolSurvey(of: codes, lengths: lengths, using: instructions) : nil
     guard survey?.byteCount ?? lastSpanBytes == offsets.last else { return nil }
     var row = 0
     for index in 0..<hitCount {

@@ -33,7 +33,8 @@ final class ColumnCoder {
       return outcome
     }
     let text = try TextToCode(vectors, knownValueCount: entryCount)
-    let codes = try turns.codes(for: text.strings, validity: text.validity, in: interner, turn: turn) { newcomers in
+    let codes = try turns.codes(for: text.strings, validity: text.validity, in: interner, turn: turn) {
+      newcomers in
       outcome.closingBlocks = builder.closeIfDue(limitBytes: limitBytes, tuning: tuning)
       let entries = builder.number(newcomers, valueCount: text.valueCount)
       outcome.byteCount = entries?.byteCount ?? 0

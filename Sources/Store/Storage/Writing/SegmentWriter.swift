@@ -147,7 +147,8 @@ final class SegmentWriter {
   private func prepareDictionaries() throws {
     var byteCount = 0
     for coder in types.indices.compactMap({ coders[$0] }) {
-      byteCount += try coder.builder.prepare(limitBytes: dictionaryLimit(afterBytes: byteCount), tuning: tuning)
+      byteCount += try coder.builder.prepare(
+        limitBytes: dictionaryLimit(afterBytes: byteCount), tuning: tuning)
     }
   }
 

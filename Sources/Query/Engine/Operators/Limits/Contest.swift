@@ -38,7 +38,8 @@ extension Projector {
     // Most filters cost more than a comparison with the cutoff, unless that takes a dictionary's entries, or
     // text that the filter can test without spelling it out.
     let column = cutoff.keys[0].column
-    if !canFail, hasFilter, profiles[column].dictionary == nil, try !filtersCodes(ofColumn: column, in: batch) {
+    if !canFail, hasFilter, profiles[column].dictionary == nil, try !filtersCodes(ofColumn: column, in: batch)
+    {
       narrow(to: try cutoff.rowsInReach(of: lazily(batch)))
     }
     if kept?.isEmpty != true { narrow(to: try select(from: keptRows)) }
