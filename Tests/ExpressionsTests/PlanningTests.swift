@@ -39,6 +39,24 @@ func textKeysAreCoded(text: String, codeCount: Int) throws {
     try sheet.evaluator(sheet.bind(text), profiles: sheet.profiles()).profile.dictionary?.count == codeCount)
 }
 
+/// The reference knows no profiles, and so computes each row.
+@Test(arguments: [
+  "strftime(ts, '%Y-%m')", "strftime(ts, '%d %I%p')", "upper(strftime(ts, '%a %H:%M'))",
+  "strftime(ts::date, '%j')",
+  "strftime(date_trunc('hour', ts), '%H')", "n::text", "(n * 5)::text || '!'",
+])
+func textOfFewIntegersIsCodedAndTheSame(text: String) throws {
+  var random = SeededRandom(seed: 1)
+  func values(in range: ClosedRange<Int>) -> [Value] {
+    (0..<300).map { _ in random.chance(0.1) ? .null : .integer(Int64(random.int(range))) }
+  }
+  let sheet = Sheet(
+    ("n", .int, values(in: -20...40)), ("ts", .timestamp, values(in: -3 * Int(day)...2 * Int(day))))
+  let evaluator = try sheet.evaluator(sheet.bind(text), profiles: sheet.profiles())
+  #expect(evaluator.profile.dictionary != nil)
+  #expect(try evaluator.evaluate(sheet.batch).allValues() == sheet.values(text))
+}
+
 @Test(arguments: [
   ("n > 20", false), ("n >= 20", true), ("n in (1, 2, 21)", false), ("not (n between 3 and 20)", false),
   ("n is null", false), ("gap is not null", false), ("gap <> 1", false), ("n < 3 or tag > 'b'", false),

@@ -36,7 +36,8 @@ struct TextFilterTests {
     let job = Job(workers: Workers(count: 2))
     let opened = try ParquetSource(bytes: Self.file.get()).open(ReadRequest(columns: [0, 1]), job: job)
     let table = try #require(try opened.table())
-    #expect(try table.cursor(column: 0, segment: 1).peekCodes(9) != nil)
+    let cursor = try table.cursor(column: 0, segment: 1)
+    #expect(try cursor.peekCodes(10_000) != nil && cursor.peekCodes(9) == nil)
 
     var query = Query(sort == nil ? .group : .rows)
     (query.filter, query.sort) = (filter, sort)

@@ -18,7 +18,7 @@ package struct ColumnStatistics: Equatable, Sendable {
   }
 
   package init(of vector: Vector) throws {
-    let present = vector.validity.map { vector.gathered($0.flaggedRows) } ?? vector
+    let present = vector.withoutNulls
     self.init(rowCount: vector.count, nullCount: vector.count - present.count, bounds: nil)
     switch vector.type.representation {
     case .integer:

@@ -27,6 +27,8 @@ extension Vector {
     return Vector(type, gathered, validity: validity?.gathered(rows))
   }
 
+  package var withoutNulls: Vector { validity.map { gathered($0.flaggedRows) } ?? self }
+
   /// Each value at its place. `places` is a permutation.
   package func scattered(to places: Rows) -> Vector {
     let scattered: Values =

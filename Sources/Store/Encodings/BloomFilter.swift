@@ -12,7 +12,7 @@ package struct BloomFilter {
 
   /// Of integers, or of strings that are not coded.
   package init(of vector: Vector) throws {
-    let present = vector.validity.map { vector.gathered($0.flaggedRows) } ?? vector
+    let present = vector.withoutNulls
     let words = Buffer<UInt64>(
       repeating: 0, count: max(1, present.count.dividedRoundingUp(by: Self.rowsPerWord)))
     for key in try Self.keys(of: present) {

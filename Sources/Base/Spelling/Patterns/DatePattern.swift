@@ -66,6 +66,20 @@ package struct DatePattern: Sendable {
     }
   }
 
+  /// The longest unit, up to a day, within which all wall-clock times are printed alike.
+  package var resolutionMicroseconds: Int64 {
+    let units = pieces.map { piece -> Int64 in
+      switch piece {
+      case .fraction: 1
+      case .number(.second, _, _): Microseconds.perSecond
+      case .number(.minute, _, _): Microseconds.perMinute
+      case .number(.hour, _, _), .number(.halfDayHour, _, _), .halfOfDay: Microseconds.perHour
+      default: Microseconds.perDay
+      }
+    }
+    return units.min() ?? Microseconds.perDay
+  }
+
   private static func pieces(of text: String) throws(SheafError) -> [Piece] {
     var pieces: [Piece] = []
     var rest = text.unicodeScalars[...]

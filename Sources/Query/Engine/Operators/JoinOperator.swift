@@ -12,6 +12,8 @@ final class JoinOperator: Operator {
   private let context: QueryContext
   private var request: JoinRequest
   private var joiner: Joiner?
+  /// Set if the left rows were read first, until they are taken.
+  private var shortLeft: ShortLeftSide?
 
   init(
     _ left: any Operator, _ right: any Operator, request: JoinRequest, residual: Expression?,
@@ -62,11 +64,12 @@ final class JoinOperator: Operator {
   }
 
   func batches() throws -> Pieces<Batch> {
-    try segmentedRows()?.batches(of: relation.types) ?? preparedJoiner().joined(to: left.batches())
+    try segmentedRows()?.batches(of: relation.types)
+      ?? preparedJoiner().joined(to: shortLeft.take()?.batches ?? left.batches())
   }
 
   func segmentedRows() throws -> SegmentedRows? {
-    guard let lookUp = try preparedJoiner().lookUp else { return nil }
+    guard let lookUp = try preparedJoiner().lookUp, shortLeft == nil else { return nil }
     let alwaysRead = request.left.keys + (residual?.columns ?? [])
     return try left.segmentedRows()?.map(
       reading: { [request] places in
@@ -79,10 +82,29 @@ final class JoinOperator: Operator {
     let workspace = context.workspace
     let indexBytes = workspace.memory.allowance(for: .index) / context.joinCount.withLock { $0 }
     let prepared = try Joiner(
-      request, right: right.batches(), expectedLeftRows: expectedRowCount(of: left), indexBytes: indexBytes,
+      request, right: rightBatches(), expectedLeftRows: expectedRowCount(of: left), indexBytes: indexBytes,
       workspace: workspace)
     joiner = prepared
     return prepared
+  }
+
+  /// A large table's rows are mostly left out if they have no match among a few left rows.
+  private func rightBatches() throws -> Pieces<Batch> {
+    let place = request.left.keys.firstIndex { request.left.types[$0].representation == .integer }
+    let leftRows = expectedRowCount(of: left)
+    guard let place, let scan = right as? TableScan, !request.right.keepsUnmatched,
+      ShortLeftSide.pays(leftRows: leftRows, rightRows: scan.relation.mostRows!),
+      case let rightRows = try scan.sampledRowCount(),
+      ShortLeftSide.pays(leftRows: leftRows, rightRows: rightRows)
+    else { return try right.batches() }
+    shortLeft = try ShortLeftSide(
+      left.batches(), key: request.left.keys[place], rightRows: rightRows, job: context.job)
+    guard let keys = shortLeft?.keys else { return try right.batches() }
+    let key = request.right.keys[place]
+    let matching = try scan.segmentedRows()!.map(reading: { $0 + [key] }) { batch in
+      batch.gathered(keys.rows(of: try batch.column(key).integers))
+    }
+    return matching.batches(of: request.right.types)
   }
 
   /// Where an operator cannot tell, it is taken to give as many rows as it reads.

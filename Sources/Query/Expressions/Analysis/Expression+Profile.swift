@@ -4,7 +4,7 @@ import SheafPrimitives
 extension ColumnProfile {
   /// What holds for any choice among these values.
   init(of values: Vector) {
-    let present = values.validity.map { values.gathered($0.flaggedRows) } ?? values
+    let present = values.withoutNulls
     let range = values.type.representation == .integer ? present.integers.extremes : nil
     self.init(dictionary: values.dictionary, integerRange: range, hasNulls: present.count < values.count)
   }
@@ -25,6 +25,7 @@ extension Expression {
     case .constant(let constant): return ColumnProfile(of: constant.vector)
     case .lookUp(let results): return results.profile
     case .ask(let answers): return answers.profile
+    case .tabulated(let texts): return texts.profile
     case .previous: return previous
     case .shared: profile = .unknown
     case .sequence: return arguments.reduce(previous) { $1.profile(previous: $0, given: column) }

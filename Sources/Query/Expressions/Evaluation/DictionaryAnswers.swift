@@ -22,7 +22,10 @@ final class DictionaryAnswers: Sendable {
   /// A condition that can fail is put to all entries at once, while there is time to plan otherwise.
   init(of expression: EntryExpression, workers: Workers) throws {
     self.expression = expression
-    marks = EntryMarks(of: expression.dictionary, workers: workers) { try expression.answers(inBlock: $0) }
+    let sieve = EntrySieve(for: expression)
+    marks = EntryMarks(of: expression.dictionary, workers: workers) {
+      try expression.answers(inBlock: $0, sieve: sieve)
+    }
     soughtCode = try expression.soughtString.flatMap(expression.dictionary.earlyCode)
     profile = expression.body.profile { _ in ColumnProfile(hasNulls: expression.hasNulls) }
     if expression.body.canFail { try marks.markAll() }
@@ -78,8 +81,10 @@ extension EntryExpression {
     if case .string(let bytes) = body.soughtValue?.value { bytes } else { nil }
   }
 
-  fileprivate func answers(inBlock block: Int) throws -> Buffer<UInt8> {
-    guard let flags = try packedAnswers(inBlock: block) else { return try values(inBlock: block).answers }
+  fileprivate func answers(inBlock block: Int, sieve: EntrySieve?) throws -> Buffer<UInt8> {
+    guard let flags = try sieve?.flags(inBlock: block) ?? packedAnswers(inBlock: block) else {
+      return try values(inBlock: block).answers
+    }
     if block == 0 { flags[0] = DictionaryAnswers.nullAnswer }
     return flags
   }

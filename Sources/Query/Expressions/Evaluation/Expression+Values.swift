@@ -22,6 +22,7 @@ extension Expression {
     case .call(let function): try function.values(of: argumentValues(in: frame), type: type, at: place)
     case .shared(let shared): try shared.values(of: arguments, in: frame)
     case .lookUp(let results): results.values(for: try arguments[0].values(in: frame).codes)
+    case .tabulated(let texts): texts.values(for: try arguments[0].values(in: frame))
     case .ask(let answers): try answers.values(for: arguments[0].values(in: frame).codes)
     }
   }

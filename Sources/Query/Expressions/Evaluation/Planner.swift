@@ -12,6 +12,11 @@ struct Planner {
     guard !expression.arguments.isEmpty else { return expression }
     // A negation costs nothing when rows are selected, and would hide a plain search.
     if expression.operation != .not, let lookUp = try lookUp(for: expression) { return lookUp }
+    if let tabulated = TabulatedText.expression(
+      like: expression, columns: columns, mostRows: mostEntriesComputed)
+    {
+      return tabulated.with(try tabulated.arguments.map(plan))
+    }
     guard expression.operation == .and || expression.operation == .or else {
       return expression.with(try expression.arguments.map(plan))
     }

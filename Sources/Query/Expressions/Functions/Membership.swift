@@ -52,6 +52,8 @@ private final class MemberSet: @unchecked Sendable {
   private var keys = Buffer<Int64>(uninitialized: 0)
   /// A flag for each integer from the first key to the last, and then a zero.
   private var table: Buffer<UInt8>?
+  /// Without a table, it spares most other values the search.
+  private var filter: WordFilter?
 
   init(_ sorted: Vector) throws {
     guard let keys = Self.keys(of: sorted) else {
@@ -60,7 +62,10 @@ private final class MemberSet: @unchecked Sendable {
     }
     self.keys = keys
     let width = UInt64(bitPattern: keys[keys.count - 1] &- keys[0])
-    guard width < Self.widestTable else { return }
+    guard width < Self.widestTable else {
+      filter = WordFilter([keys])
+      return
+    }
     let table = Buffer<UInt8>(repeating: 0, count: Int(width) + 2)
     for key in keys { table[Int(key - keys[0])] = 1 }
     self.table = table
@@ -76,7 +81,8 @@ private final class MemberSet: @unchecked Sendable {
       let (first, outside) = (keys[0], UInt64(table.count - 1))
       return values.mapped { table[Int(truncatingIfNeeded: min(UInt64(bitPattern: $0 &- first), outside))] }
     }
-    return values.mapped { value in
+    let candidates = filter!.rows(of: values)
+    let answers: Buffer<UInt8> = values.gathered(candidates).mapped { value in
       // Halving without a branch, since the way it goes cannot be predicted.
       var (start, count) = (0, keys.count)
       while count > 1 {
@@ -86,6 +92,9 @@ private final class MemberSet: @unchecked Sendable {
       }
       return keys[start] == value ? 1 : 0
     }
+    let flags = Buffer<UInt8>(repeating: 0, count: values.count)
+    candidates.indices.forEachUnrolled { flags[Int(candidates[$0])] = answers[$0] }
+    return flags
   }
 
   private static func keys(of vector: Vector) -> Buffer<Int64>? {

@@ -5,6 +5,8 @@ import SheafPrimitives
 struct LikePattern: Sendable {
   /// Stands for `_` in a segment, since UTF-8 never has this byte.
   private static let anyScalar: UInt8 = 0xFF
+  /// A longer part would hardly be rarer, and slower to look for.
+  private static let longestRequiredBytes = 16
 
   /// What lies between the `%`s. The first and the last are tied to the ends of the text.
   private let segments: StringArray
@@ -45,7 +47,14 @@ struct LikePattern: Sendable {
     var function = Function.test(
       "like", parameters, outcomes: { outcomes(within: $0) }, flags: { flags(for: $0.stringArray(0)) })
     function.needle = isBareSearch ? Array(segments[1]) : nil
+    function.requiredPart = isBareSearch ? nil : longestLiteral
     return function
+  }
+
+  /// The end of a long one, since what many texts share stands at their start.
+  private var longestLiteral: [UInt8]? {
+    let literals = (0..<segments.count).flatMap { Array(segments[$0]).split(separator: Self.anyScalar) }
+    return literals.max { $0.count < $1.count }.map { Array($0.suffix(Self.longestRequiredBytes)) }
   }
 
   private var isBareSearch: Bool {

@@ -21,6 +21,8 @@ package struct Expression: Sendable {
     case lookUp(DictionaryResults)
     /// The same for a condition.
     case ask(DictionaryAnswers)
+    /// The text for each value of an integer.
+    case tabulated(TabulatedText)
   }
 
   package let type: DataType

@@ -32,6 +32,10 @@ struct Function: Sendable {
   var outcomes: (@Sendable (ClosedRange<Value>) -> Outcomes)?
   /// For a test that asks no more than whether some text has these bytes in it.
   var needle: [UInt8]?
+  /// For any other test that is false unless some text has these bytes in it.
+  var requiredPart: [UInt8]?
+  /// For a function of one integer: it gives the same from each multiple of this up to the next.
+  var resolution: Int64?
 
   var isNullForNull: Bool { if case .vectors = kernel { false } else { true } }
 

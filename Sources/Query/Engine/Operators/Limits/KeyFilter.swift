@@ -22,7 +22,7 @@ struct KeyFilter {
     columns = try zip(keys.columns, profiles).map { vector, profile in
       let isCoded = profile.dictionary != nil
       let table = Buffer<UInt8>(repeating: 0, count: slotCount)
-      let present = vector.validity.map { vector.gathered($0.flaggedRows) } ?? vector
+      let present = vector.withoutNulls
       for word in try Self.words(of: present, isCoded: isCoded) { table[Self.slot(of: word, in: table)] = 1 }
       return Column(isCoded: isCoded, hasNull: present.count < vector.count, table: table)
     }

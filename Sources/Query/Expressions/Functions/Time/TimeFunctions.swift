@@ -52,10 +52,14 @@ extension Builtin {
     "strftime": Builtin("time, 'format'") { call in
       let formatSide = call[1].type.isTime ? 0 : 1
       let (pattern, zone) = (try DatePattern(call.constantText(formatSide, "format")!), call.zone)
-      let function = Function("strftime", [.text(pattern.text), .text(zone.name)]) {
+      var function = Function("strftime", [.text(pattern.text), .text(zone.name)]) {
         Outcome(values: pattern.format($0.vectors[0], in: zone).values)
       }
-      return function(try call.time(1 - formatSide), type: .text)
+      let time = try call.time(1 - formatSide)
+      if time.type == .timestamp || (time.type == .timestamptz && zone.fixedOffsetSeconds == 0) {
+        function.resolution = pattern.resolutionMicroseconds
+      }
+      return function(time, type: .text)
     },
     "strptime": Builtin("text, 'format'") { try parsing($0, failureIsNull: false) },
     "try_strptime": Builtin("text, 'format'") { try parsing($0, failureIsNull: true) },
