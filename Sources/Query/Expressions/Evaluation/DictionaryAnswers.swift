@@ -7,7 +7,7 @@ import Synchronization
 final class DictionaryAnswers: Sendable {
   /// Beside 0 for false and 1 for true.
   fileprivate static let nullAnswer: UInt8 = 2
-  /// Small batches are asked row by row, until their rows come to one for so many entries.
+  /// Small batches are asked row by row, until the rows of all batches come to one for so many entries.
   private static let entriesPerSingleRow = 8
   /// Asking so many blocks costs about as much as a pass over the rows that use them.
   private static let blocksPerPass = 128
@@ -17,7 +17,7 @@ final class DictionaryAnswers: Sendable {
   private let marks: EntryMarks
   /// The code that the condition asks for, if it is an equality and the code is known.
   private let soughtCode: UInt32?
-  private let singleRowCount = Atomic(0)
+  private let askedRowCount = Atomic(0)
 
   /// A condition that can fail is put to all entries at once, while there is time to plan otherwise.
   init(of expression: EntryExpression, workers: Workers) throws {
@@ -59,11 +59,11 @@ final class DictionaryAnswers: Sendable {
   private func answersWithoutMarks(for codes: Buffer<UInt32>) throws -> Buffer<UInt8>? {
     if let soughtCode { return codes.mapped { $0 == soughtCode ? 1 : $0 == 0 ? Self.nullAnswer : 0 } }
     let dictionary = expression.dictionary
+    let rowCount = askedRowCount.add(codes.count, ordering: .relaxed).newValue
     // To search a packed block costs little more than to pick from it.
     guard !codes.isEmpty, !expression.body.canFail, expression.needle == nil, expression.soughtString == nil,
       dictionary.picksEntries(forCodeCount: codes.count),
-      singleRowCount.add(codes.count, ordering: .relaxed).newValue <= dictionary.count
-        / Self.entriesPerSingleRow
+      rowCount <= dictionary.count / Self.entriesPerSingleRow
     else { return nil }
     return try expression.values(of: Vector(expression.columnType, codes: codes, in: dictionary).uncoded())
       .answers

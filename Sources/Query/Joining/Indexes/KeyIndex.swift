@@ -21,8 +21,10 @@ struct KeyIndex {
     case hashed(HashIndex<WordKeys>)
   }
 
-  /// An array pays with up to this many places for each row, or one for each look-up.
+  /// An array with so many places for each row is no larger than a hash table.
   private static let placesPerRow = 4
+  /// A larger one pays with up to so many places for each row, or one for each look-up.
+  private static let mostPlacesPerRow = 8
 
   /// Whether no two rows have the same key.
   let isUnique: Bool
@@ -46,7 +48,8 @@ struct KeyIndex {
       isUnique = presentCount <= 1
       return
     }
-    let mostPlaces = max(Self.placesPerRow * rowCount, min(sought.rowCount, sought.mostArrayBytes / 4))
+    let worthwhilePlaces = max(sought.rowCount, Self.mostPlacesPerRow * rowCount)
+    let mostPlaces = max(Self.placesPerRow * rowCount, min(worthwhilePlaces, sought.mostArrayBytes / 4))
     if let range = own.rangeOfOnlyWord, UInt64(bitPattern: range.upperBound &- range.lowerBound) < mostPlaces
     {
       let array = try ArrayIndex(own, in: range, workers: workers)

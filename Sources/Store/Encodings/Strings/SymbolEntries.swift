@@ -3,13 +3,15 @@ import SheafPrimitives
 
 /// A dictionary's block that is spelt in symbols, read where it lies.
 package final class SymbolEntries: PackedEntries {
+  private typealias Index = (survey: SymbolSurvey, slots: Buffer<SymbolTable.Slot>)
+
   package let bounds: ClosedRange<Value>?
   private let table: SymbolTable
   private let codes: Buffer<UInt8>
   private let offsets: Buffer<Int>
   private let instructions: InstructionSet
-  /// Made for the first entry that is picked.
-  private let index = Locked<(survey: SymbolSurvey, slots: Buffer<SymbolTable.Slot>)?>(nil)
+  /// Made for the first match, or the first entry that is picked.
+  private let knownIndex = Locked<Index?>(nil)
 
   /// `nil` for a block of another kind, or of very long text.
   package init?(_ block: Buffer<UInt8>, entryCount: Int, using instructions: InstructionSet = .current)
@@ -39,17 +41,13 @@ package final class SymbolEntries: PackedEntries {
 
   package func search(for needle: Bytes) -> Buffer<UInt8>? {
     guard (1...SymbolSearch.longestNeedleBytes).contains(needle.count) else { return nil }
-    return SymbolSearch(for: needle, in: table).flags(in: codes, offsets: offsets, using: instructions)
+    return SymbolSearch(for: needle, in: table)
+      .flags(in: codes, offsets: offsets, using: instructions, survey: index.survey)
   }
 
   package func entries(at places: Rows) -> StringArray? {
     guard !places.isEmpty else { return StringArrayBuilder().contents }
-    let (survey, slots) = index.withLock { index in
-      if let index { return index }
-      let made = (SymbolSurvey(of: codes, lengths: table.lengths, using: instructions), table.slots)
-      index = made
-      return made
-    }
+    let (survey, slots) = self.index
     guard survey.byteCount == offsets.last else { return nil }
 
     let ends = Buffer<Int>(uninitialized: places.count + 1)
@@ -60,6 +58,15 @@ package final class SymbolEntries: PackedEntries {
       unpack(span(ofEntry: places[index]), to: text.start + ends[index], survey: survey, slots: slots)
     }
     return StringArray(offsets: ends, bytes: text)
+  }
+
+  private var index: Index {
+    knownIndex.withLock { known in
+      if let known { return known }
+      let made = (SymbolSurvey(of: codes, lengths: table.lengths, using: instructions), table.slots)
+      known = made
+      return made
+    }
   }
 
   private func span(ofEntry place: UInt32) -> Range<Int> { offsets[Int(place)]..<offsets[Int(place) + 1] }

@@ -39,17 +39,17 @@ struct SymbolSearch {
 
   /// For each of the strings that `codes` stand for, whether it has the needle in it, or `nil` if there is a match
   /// and the codes do not fit `offsets`.
-  func flags(in codes: Buffer<UInt8>, offsets: Buffer<Int>, using instructions: InstructionSet) -> Buffer<
-    UInt8
-  >? {
+  func flags(
+    in codes: Buffer<UInt8>, offsets: Buffer<Int>, using instructions: InstructionSet,
+    survey: @autoclosure () -> SymbolSurvey
+  ) -> Buffer<UInt8>? {
     let spans = SearchSpans(around: self, in: codes, using: instructions)
     let hits = Buffer<Hit>(uninitialized: spans.starts.count * (spans.width / 2 + 1))
     let (hitCount, lastSpanBytes) = scan(codes, through: spans, into: hits)
     let (flags, matchBits) = (Buffer<UInt8>(repeating: 0, count: offsets.count - 1), matchBits)
     // Most blocks lack a rare needle, and then it does not matter where the spans lie in the text.
     guard hitCount > 0 else { return flags }
-    let survey =
-      spans.width < codes.count ? SymbolSurvey(of: codes, lengths: lengths, using: instructions) : nil
+    let survey = spans.width < codes.count ? survey() : nil
     guard survey?.byteCount ?? lastSpanBytes == offsets.last else { return nil }
     var row = 0
     for index in 0..<hitCount {
