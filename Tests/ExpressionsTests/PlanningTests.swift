@@ -57,6 +57,31 @@ func textOfFewIntegersIsCodedAndTheSame(text: String) throws {
   #expect(try evaluator.evaluate(sheet.batch).allValues() == sheet.values(text))
 }
 
+@Test func aShortLastBatchIsAnsweredWithoutReadingTheDictionaryAgain() throws {
+  let blockSize = StringDictionary.entriesPerBlock
+  let entryCount = 8 * blockSize
+  let entries = try Vector(.text, of: (0..<entryCount).map { .text("page \($0)") }).strings()
+  let readCount = Locked(0)
+  let dictionary = StringDictionary(count: entryCount) { block in
+    readCount.withLock { $0 += 1 }
+    return entries.slice(block * blockSize..<(block + 1) * blockSize)
+  } loadPacked: { _ in
+    nil
+  }
+  let sheet = Sheet(("page", .text, ["page 1"]))
+  let evaluator = try sheet.evaluator(
+    sheet.bind("upper(page) like '%99'"), profiles: [ColumnProfile(dictionary: dictionary, hasNulls: false)]
+  )
+  func matchCount(among codes: Range<Int>) throws -> Int {
+    let column = Vector(.text, codes: Rows(codes), in: dictionary)
+    return try evaluator.selectRows(Batch([column], rowCount: codes.count)).count
+  }
+
+  #expect(try matchCount(among: 1..<entryCount) == entryCount / 100)
+  #expect(try matchCount(among: 2000..<2200) == 2)
+  #expect(readCount.withLock { $0 } == dictionary.blockCount)
+}
+
 @Test(arguments: [
   ("n > 20", false), ("n >= 20", true), ("n in (1, 2, 21)", false), ("not (n between 3 and 20)", false),
   ("n is null", false), ("gap is not null", false), ("gap <> 1", false), ("n < 3 or tag > 'b'", false),
@@ -103,7 +128,7 @@ func onlyTheColumnsThatMatterAreRead(text: String, columns: [Int]) throws {
 }
 
 @Test(
-  arguments: [("tag like '%7%'", [1]), ("not contains(tag, '7')", [2]), ("tag like '_7%'", [])]
+  arguments: [("tag like '%7%'", [1]), ("not contains(tag, '7')", [2]), ("upper(tag) like '_7%'", [])]
     as [(String, [UInt32])])
 func aConditionAsksOnlyTheBlocksThatRowsUse(text: String, rows: [UInt32]) throws {
   let size = StringDictionary.entriesPerBlock

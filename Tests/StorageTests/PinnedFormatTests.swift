@@ -55,9 +55,10 @@ private enum Pinned {
   }
 }
 
-@Test func aDictionaryOfSymbolsIsStillReadAndSearched() throws {
-  let snapshot = try Store(path: Pinned.path.dropLast(".sheaf".count) + "-symbols.sheaf").verify(
-    job: .testing())
+@Test(arguments: [1, 2])
+func aDictionaryOfSymbolsIsStillReadAndSearched(format: Int) throws {
+  let path = Pinned.path.dropLast("1.sheaf".count) + "\(format)-symbols.sheaf"
+  let snapshot = try Store(path: String(path)).verify(job: .testing())
   let words = "north south east west upper lower inner outer red green blue".split(separator: " ")
   let paths = (0..<2100).map { (n: Int) -> String in
     let (first, second, number) = (n * n % 11, n * n * n % 101 % 11, n * n * 7919 % 1_000_003)
@@ -70,6 +71,10 @@ private enum Pinned {
   }
   #expect(
     found.map { $0.flaggedRows.map { Int($0) } } == (1..<2048).filter { paths[$0 - 1].contains("st/2") })
+
+  let bounds = try dictionary.packedBlock(0)?.bounds
+  #expect((bounds != nil) == (format == 2))
+  #expect(paths.prefix(2047).allSatisfy { bounds?.contains(.text($0)) ?? true })
 }
 
 /// The first release took null for a key like any other.

@@ -101,10 +101,11 @@ final class JoinOperator: Operator {
       left.batches(), key: request.left.keys[place], rightRows: rightRows, job: context.job)
     guard let keys = shortLeft?.keys else { return try right.batches() }
     let key = request.right.keys[place]
-    let matching = try scan.segmentedRows()!.map(reading: { $0 + [key] }) { batch in
+    func matching(_ batch: LazyBatch) throws -> LazyBatch {
       batch.gathered(keys.rows(of: try batch.column(key).integers))
     }
-    return matching.batches(of: request.right.types)
+    return try scan.segmentedRows()!.map(reading: { $0 + [key] }, by: matching).batches(
+      of: request.right.types)
   }
 
   /// Where an operator cannot tell, it is taken to give as many rows as it reads.
