@@ -57,6 +57,13 @@ func textOfFewIntegersIsCodedAndTheSame(text: String) throws {
   #expect(try evaluator.evaluate(sheet.batch).allValues() == sheet.values(text))
 }
 
+@Test func longTextIsNotSpelledForIntegersThatNoRowHas() throws {
+  let sheet = Sheet(("n", .int, [1, 3, 16_000]))
+  let evaluator = try sheet.evaluator(sheet.bind("lpad('x', n, 'ab')"), profiles: sheet.profiles())
+  #expect(evaluator.profile.dictionary == nil)
+  #expect(try evaluator.evaluate(sheet.batch).value(at: 1) == "abx")
+}
+
 @Test func aShortLastBatchIsAnsweredWithoutReadingTheDictionaryAgain() throws {
   let blockSize = StringDictionary.entriesPerBlock
   let entryCount = 8 * blockSize

@@ -37,4 +37,12 @@ struct ShortLeftSideTests {
     }
     #expect(found == wanted)
   }
+
+  @Test func aLeftRowThatFailsCountsOnlyIfItIsReached() throws {
+    let rows = (0..<70_000).map { [Value.integer(Int64($0)), 1] }
+    let database = Database(tables: ["a": MemoryTable(Self.schema, rows: rows), "b": Self.right])
+    let query = "select a.k from a join b on a.n // (69000 - a.k) = b.n"
+    #expect(try database.rows(query + " limit 1") == [[0]])
+    #expect(database.error(query).contains("divides by zero"))
+  }
 }

@@ -8,8 +8,8 @@ struct ShortLeftSide {
   /// With fewer right rows for each left one, holding the left ones costs more than it can save.
   private static let rightRowsPerLeftRow = 3
 
-  /// Passes every left key. `nil` if there were too many rows to read them all.
-  let keys: WordFilter?
+  /// Passes every left key. `nil` if not all rows could be read.
+  private(set) var keys: WordFilter?
   /// All the left rows, cut as they came.
   let batches: Pieces<Batch>
 
@@ -34,15 +34,20 @@ struct ShortLeftSide {
       return work
     }
     var held: [Batch] = []
-    try job.workers.run(leading.paced(by: job.memory, rowBytes: \.byteCount)) { batch in
-      held.append(batch)
-      reservation.take(batch.byteCount)
-      rowCount.withLock { $0 += batch.rowCount }
+    var rest = pieces
+    do {
+      try job.workers.run(leading.paced(by: job.memory, rowBytes: \.byteCount)) { batch in
+        held.append(batch)
+        reservation.take(batch.byteCount)
+        rowCount.withLock { $0 += batch.rowCount }
+      }
+      keys = isShort ? WordFilter(held.map { $0.columns[key].withoutNulls.integers }) : nil
+      if isAtEnd { rest = Pieces([]) }
+    } catch {
+      // The error keeps its place after the rows before it, since a limit may end the query there.
+      rest = Pieces(count: 1) { _ in throw error }
     }
-    keys = isShort ? WordFilter(held.map { $0.columns[key].withoutNulls.integers }) : nil
     let first = Pieces(held)
-    batches = Pieces {
-      try withExtendedLifetime(reservation) { try first.next() ?? (isAtEnd ? nil : pieces.next()) }
-    }
+    batches = Pieces { try withExtendedLifetime(reservation) { try first.next() ?? rest.next() } }
   }
 }

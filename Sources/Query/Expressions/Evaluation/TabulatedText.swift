@@ -6,6 +6,8 @@ import SheafPrimitives
 final class TabulatedText: Sendable {
   /// Some forty years of days, which are spelled in about two milliseconds.
   private static let mostValues = 1 << 14
+  /// Text can grow with the integer, as padding does, and no row need have the values that make it long.
+  private static let mostBytes = 2 << 20
   /// A table pays once each of its values is used by this many rows.
   private static let rowsPerValue = 4
 
@@ -40,17 +42,34 @@ final class TabulatedText: Sendable {
       let width = range.upperBound.subtracting(exactly: start), width / length < mostValues
     else { return nil }
     let samples = Buffer(count: Int(width / length) + 1) { max(range.lowerBound, start + Int64($0) * length) }
-    let batch = Batch([Vector(type, .integers(samples))], rowCount: samples.count)
-    guard let texts = try? body.values(in: Frame(LazyBatch(batch))).expanded(to: samples.count),
-      let strings = try? texts.strings()
-    else { return nil }
-    var interner = StringInterner(reservingNull: true)
+    guard let (codes, dictionary) = try? Self.coded(body, for: Vector(type, .integers(samples))) else {
+      return nil
+    }
     self.type = body.type
     self.start = start
+    self.codes = codes
     runLength = length > 1 ? Divisor(length) : nil
-    codes = interner.codes(for: strings, validity: texts.validity)
-    profile = ColumnProfile(
-      dictionary: StringDictionary(interner.strings), hasNulls: input.hasNulls || codes.contains(0))
+    profile = ColumnProfile(dictionary: dictionary, hasNulls: input.hasNulls || codes.contains(0))
+  }
+
+  /// `nil` if the text is too long. Each step takes one more integer than all before it, so that shows early.
+  private static func coded(_ body: Expression, for integers: Vector) throws -> (
+    Buffer<UInt32>, StringDictionary
+  )? {
+    var interner = StringInterner(reservingNull: true)
+    var codes: [Buffer<UInt32>] = []
+    var (doneCount, byteCount) = (0, 0)
+    while doneCount < integers.count {
+      let step = integers.slice(doneCount..<min(2 * doneCount + 1, integers.count))
+      let batch = Batch([step], rowCount: step.count)
+      let texts = try body.values(in: Frame(LazyBatch(batch))).expanded(to: step.count)
+      let strings = try texts.strings()
+      byteCount += strings.usedBytes.count
+      guard byteCount <= mostBytes else { return nil }
+      codes.append(interner.codes(for: strings, validity: texts.validity))
+      doneCount += step.count
+    }
+    return (Buffer(joining: codes), StringDictionary(interner.strings))
   }
 
   func values(for integers: Vector) -> Vector {
