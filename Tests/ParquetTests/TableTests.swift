@@ -45,8 +45,10 @@ struct TableTests {
   @Test(arguments: [DataType.int, .date, .float, .text, .uuid, .decimal(precision: 9, scale: 2)], 0..<8)
   func peekingAgreesWithReading(type: DataType, seed: Int) throws {
     var random = SeededRandom(seed: seed)
+    // Fewer plain strings would be coded at once.
+    let count = type.representation == .string ? 9000 : 900
     let values = random.values(
-      of: type, count: 900, distinct: seed % 2 == 0 ? 3 : 900, nullShare: seed < 6 ? 0 : 0.2
+      of: type, count: count, distinct: seed % 2 == 0 ? 3 : count, nullShare: seed < 6 ? 0 : 0.2
     )
     .filter { $0 != .float(.nan) }
     var layout = ParquetWriter.Layout()
@@ -74,11 +76,22 @@ struct TableTests {
   }
 
   @Test func textOutsideDictionariesIsReadAsItIs() throws {
-    let distinct = (0..<400).map { Value.text("value \($0)") }
+    let distinct = (0..<9000).map { Value.text("value \($0)") }
     let table = try #require(try Self.table(of: written(distinct, as: .text))).withCostlyDictionaries(
       ofColumns: [0])
     #expect(try table.dictionary(ofColumn: 0) == nil)
     #expect(try table.stream(columns: [0]).allRows() == distinct.map { [$0] })
+  }
+
+  /// Row groups of distinct values are written without a dictionary.
+  @Test(arguments: [0..<1000, 0..<300, 400..<700, 800..<1000])
+  func aFewPlainRowsAreCodedLikeTheOthers(plainRows: Range<Int>) throws {
+    let values = (0..<1000).map { row -> Value in
+      row % 13 == 0 ? .null : row % 17 == 0 ? "" : .text("word \(plainRows.contains(row) ? row : row % 3)")
+    }
+    let table = try #require(try Self.table(of: written(values, as: .text)))
+    #expect(try table.dictionary(ofColumn: 0)?.count == Set(values).count)
+    #expect(try table.stream(columns: [0]).allRows(using: Workers(count: 3)) == values.map { [$0] })
   }
 
   @Test func largeDictionariesAreMergedOnlyOnRequest() throws {

@@ -12,8 +12,8 @@ struct ParquetTable: Table, @unchecked Sendable {
   let schema: Schema
   let segmentRowCounts: [Int]
   private var columns: [TableColumn]
-  /// The dictionary pages of the text columns whose pages are all coded, and that have no dictionary here yet.
-  private var unmergedPages: [Int: [PageLocation?]] = [:]
+  /// The outlines of the text columns whose pages are nearly all coded, and that have no dictionary here yet.
+  private var unmergedOutlines: [Int: [ChunkOutline]] = [:]
   /// What further dictionaries may take.
   private var spareBytes: Int
   private let job: Job
@@ -69,13 +69,17 @@ struct ParquetTable: Table, @unchecked Sendable {
     let texts = readers.indices.filter { readers[$0].type.representation == .string }
     let mostEntryBytes = segmentBytes / max(1, texts.count) / max(1, segmentRowCounts.max() ?? 0)
     for column in texts {
-      if outlines[column].allSatisfy(\.isAllCoded) {
-        unmergedPages[column] = outlines[column].map(\.dictionaryPage)
-      }
-      let isCheap =
-        outlines[column].dictionaryEntryCount <= max(maximumSegmentRows, rowCount / Self.rowsPerCheapEntry)
+      let cheapCount = rowCount / Self.rowsPerCheapEntry
+      let isCheap = outlines[column].dictionaryEntryCount <= max(maximumSegmentRows, cheapCount)
       // Only with a dictionary of the whole table are segments cut to fit once their text is spelled out.
       let needsDictionary = outlines[column].entryBytes > mostEntryBytes
+      // Writers give no dictionary to a short last row group, or to a small table.
+      let plainRowCount = zip(outlines[column], groups).reduce(0) {
+        $0 + ($1.0.isAllCoded ? 0 : $1.1.group.rowCount)
+      }
+      if plainRowCount <= (needsDictionary ? 0 : max(Self.fewestRowsPerGroup, cheapCount)) {
+        unmergedOutlines[column] = outlines[column]
+      }
       if isCheap || needsDictionary { try mergeDictionaries(ofColumn: column) }
       if needsDictionary, columns[column].dictionary == nil { return nil }
     }
@@ -87,12 +91,12 @@ struct ParquetTable: Table, @unchecked Sendable {
     return coded
   }
 
-  /// Does nothing where some pages are not coded, or where there is no room.
+  /// Does nothing where many pages are not coded, or where there is no room.
   private mutating func mergeDictionaries(ofColumn column: Int) throws {
     let plain = columns[column]
-    guard let pages = unmergedPages.removeValue(forKey: column),
+    guard let outlines = unmergedOutlines.removeValue(forKey: column),
       let dictionary = try FileDictionary(
-        pages, of: plain.reader, in: plain.groups, mostBytes: spareBytes, workers: job.workers)
+        of: plain, outlines: outlines, mostBytes: spareBytes, workers: job.workers, checkFile: checkFile)
     else { return }
     spareBytes -= dictionary.byteCount
     columns[column] = TableColumn(

@@ -53,7 +53,10 @@ final class TableColumn: @unchecked Sendable {
     }
   }
 
-  func cursor(segment: Int, ofGroup group: Int, checkFile: @escaping () throws -> Void) throws -> PageCursor {
+  func cursor(segment: Int, ofGroup group: Int, checkFile: @escaping () throws -> Void) throws
+    -> any ColumnCursor
+  {
+    if let rows = dictionary?.rows(ofSegment: segment, inGroup: group) { return VectorCursor(rows) }
     let (own, ahead) = try progress.withLock { progress in
       let own = try take(segment, ofGroup: group, from: &progress)
       let ahead = progress.busyGroups.contains(group) ? planAhead(of: group, in: &progress) : nil
@@ -109,6 +112,7 @@ final class TableColumn: @unchecked Sendable {
   private func planAhead(of group: Int, in progress: inout Progress) -> ColumnPlan? {
     let later = progress.frontier
     guard later < groups.count, later <= group + mostGroupsAhead,
+      dictionary == nil || dictionary?.entryCodes(ofGroup: later) != nil,
       !progress.openGroups.contains(where: { $0.group == later }),
       let segments = try? planSegments(ofGroup: later)
     else { return nil }
@@ -125,7 +129,9 @@ final class TableColumn: @unchecked Sendable {
   private func planSegments(ofGroup group: Int) throws -> [Int: ColumnPlan] {
     let cut = groups[group]
     var planner = try ChunkPlanner(reader, in: cut.group, at: cut.index, rowsPerBatch: cut.rowsPerSegment)
-    planner.knownEntries = dictionary.map { .codes($0.codes[group], $0.strings) }
+    if let dictionary, let codes = dictionary.entryCodes(ofGroup: group) {
+      planner.knownEntries = .codes(codes, dictionary.strings)
+    }
     var plans: [Int: ColumnPlan] = [:]
     for (segment, rowCount) in cut.segmentRowCounts.enumerated() {
       plans[segment] = try planner.next(rowCount)
