@@ -37,6 +37,20 @@ extension SeededRandom {
   }
 }
 
+@Test(
+  arguments: [("floor", .down), ("ceil", .up), ("trunc", .towardZero)]
+    as [(String, FloatingPointRoundingRule)])
+func floatsBecomeWholeAsInTheStandardLibrary(function: String, rule: FloatingPointRoundingRule) throws {
+  var random = SeededRandom(seed: 1)
+  var points: [Double] = [0, 0.5, 1, 1.5, 2.5, 0x1p51, 0x1p52, 0x1p53, .infinity]
+  for _ in 0..<100 { points.append(Double(random.next()) / 0x1p50) }
+  let near: [Double] = points + points.map(\.nextUp) + points.map(\.nextDown)
+  let numbers = near + near.map(-)
+  let sheet = Sheet(("x", .float, numbers.map(Value.float)))
+  let found = try sheet.evaluator(sheet.bind("\(function)(x)")).evaluate(sheet.batch).floats
+  #expect(found.map(\.bitPattern) == numbers.map { $0.rounded(rule).bitPattern })
+}
+
 @Test(arguments: InstructionSet.supported)
 func findsTheFirstPlace(set: InstructionSet) {
   var random = SeededRandom(seed: 2)

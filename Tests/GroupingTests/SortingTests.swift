@@ -58,3 +58,11 @@ import Testing
     #expect(sorted.flatMap { $0.columns[1].integers.map(Int.init) } == Self.reference(values, key: key))
   }
 }
+
+@Test(arguments: [(false, [2, 0]), (true, [2])])
+func rowsThatPromiseMostAreFound(onlyClearlyAhead: Bool, places: [Int]) {
+  let bounds: [ClosedRange<Value>] = [1...80, 0...50, 60...90, 5...40, 2...30]
+  let statistics = bounds.map { ColumnStatistics(rowCount: 9, nullCount: 0, bounds: $0) }
+  let key = SortKey(column: 0, isDescending: true)
+  #expect(key.mostPromising(2, among: statistics, onlyClearlyAhead: onlyClearlyAhead) == places)
+}

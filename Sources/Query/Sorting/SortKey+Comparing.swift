@@ -11,12 +11,28 @@ extension SortKey {
   }
 
   /// A value that none of the rows comes before, or `nil` if the statistics name none.
-  package func best(in statistics: ColumnStatistics) -> Value? {
+  private func best(in statistics: ColumnStatistics) -> Value? {
     guard let bounds = statistics.bounds, !nullsFirst || statistics.nullCount == 0 else {
       return .some(.null)
     }
     // An upper bound of null stands for none.
     return !isDescending ? bounds.lowerBound : bounds.upperBound == .null ? nil : bounds.upperBound
+  }
+
+  /// The places of the sets of rows whose best values may come first. A set is *clearly ahead* if all its values come
+  /// before those of half the others.
+  package func mostPromising(_ count: Int, among statistics: [ColumnStatistics], onlyClearlyAhead: Bool)
+    -> [Int]
+  {
+    let promises = statistics.indices.compactMap { index in
+      best(in: statistics[index]).map { (index: index, value: $0) }
+    }
+    let ranked = promises.sorted { order(of: $0.value, against: $1.value) < 0 }
+    func isClearlyAhead(_ index: Int) -> Bool {
+      let worst = statistics[index].bounds.map { isDescending ? $0.lowerBound : $0.upperBound }
+      return order(of: worst ?? .null, against: ranked[ranked.count / 2].value) < 0
+    }
+    return ranked.prefix(count).map(\.index).filter { !onlyClearlyAhead || isClearlyAhead($0) }
   }
 
   /// Whether any of the rows that the statistics describe can come no later than `bar`.

@@ -209,11 +209,9 @@ struct TableScan: Operator {
     }
 
     let workers = context.workspace.workers
-    let promises = (keyStatistics ?? []).enumerated().compactMap { index, statistics in
-      key.best(in: statistics).map { (index: index, value: $0) }
-    }
-    let promising = promises.sorted { key.order(of: $0.value, against: $1.value) < 0 }.prefix(workers.count)
-      .map(\.index)
+    // A late segment's codes lie all over their dictionary, so it has to be better than most to repay reading first.
+    let isCoded = projector.profiles[key.column].dictionary != nil
+    let promising = key.mostPromising(workers.count, among: keyStatistics ?? [], onlyClearlyAhead: isCoded)
     let early = try workers.map(promising.count) { try contenders(in: promising[$0]) }
     return Pieces(count: segments.count) { index in
       try promising.firstIndex(of: index).map { early[$0] } ?? contenders(in: index)

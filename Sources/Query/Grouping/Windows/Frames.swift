@@ -5,6 +5,9 @@ import SheafSorting
 /// For each of some rows, the positions that its aggregates take in. Both bounds rise from row to row, except
 /// where months of unequal length set them back.
 struct Frames {
+  /// With fewer rows for each frame, handing results out costs more than computing them again.
+  private static let fewestRowsSharing = 4
+
   let starts: Buffer<Int>
   /// None is before its start.
   let ends: Buffer<Int>
@@ -20,6 +23,23 @@ struct Frames {
 
   func shifted(startsBy startShift: Int, endsBy endShift: Int) -> Frames {
     Frames(starts: starts.mapped { $0 &+ startShift }, ends: ends.mapped { $0 &+ endShift })
+  }
+
+  /// Computes columns just once for neighbours that have the same frame, as peers and whole sections do.
+  func sharingResults(of compute: (Frames) throws -> [Vector]) rethrows -> [Vector] {
+    let isNew = Buffer<UInt8>(count: count) { row in
+      let before = max(row &- 1, 0)
+      return row == 0 || (starts[row] ^ starts[before]) | (ends[row] ^ ends[before]) != 0 ? 1 : 0
+    }
+    let firstRows = isNew.flaggedRows
+    guard firstRows.count <= count / Self.fewestRowsSharing else { return try compute(self) }
+    var newCount: UInt32 = 0
+    let places = Rows(count: count) { row in
+      newCount &+= UInt32(isNew[row])
+      return newCount &- 1
+    }
+    let distinct = Frames(starts: starts.gathered(firstRows), ends: ends.gathered(firstRows))
+    return try compute(distinct).map { $0.gathered(places) }
   }
 
   /// Merges the states of each frame's rows, at about three merges for each row however wide the frames are.

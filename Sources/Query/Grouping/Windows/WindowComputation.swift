@@ -75,8 +75,9 @@ struct WindowComputation {
     case .ranking(let ranking):
       return [ranking(stretch)]
     case .measuring(let measures):
-      let frames = try stretch.frames(of: call)
-      return try measures.flatMap { try $0.columns(of: stretch.rows, over: frames) }
+      return try stretch.frames(of: call).sharingResults { frames in
+        try measures.flatMap { try $0.columns(of: stretch.rows, over: frames) }
+      }
     case .holistic(let holistic):
       return [try holistic.results(of: stretch.rows, over: stretch.frames(of: call))]
     }
@@ -90,8 +91,9 @@ struct WindowComputation {
     case .measuring(let measures):
       let exports = try measures.map { try section.exporting($0, mostFrameRows: call.mostFrameRows) }
       return { stretch in
-        let frames = try stretch.frames(of: call, in: section)
-        return try exports.flatMap { try $0(frames) }
+        try stretch.frames(of: call, in: section).sharingResults { frames in
+          try exports.flatMap { try $0(frames) }
+        }
       }
     case .holistic(let holistic):
       let results = try holistic.prepared(for: section)

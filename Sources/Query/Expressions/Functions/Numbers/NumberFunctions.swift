@@ -2,6 +2,9 @@ import SheafColumns
 import SheafPrimitives
 
 extension Builtin {
+  /// Takes all values at once, since a closure that is called for each cannot be inlined.
+  fileprivate typealias FloatTransform = @Sendable (Buffer<Double>) -> Buffer<Double>
+
   static let numberFunctions: [String: Builtin] = [
     "abs": Builtin("x") {
       try $0.number(0).mapNumber(
@@ -14,9 +17,11 @@ extension Builtin {
       return sign(try call.float(0), type: .int)
     },
     "round": Builtin("x, [decimals]", round),
-    "floor": Builtin("x") { try whole($0, exact: .down, float: { $0.rounded(.down) }) },
-    "ceil": Builtin("x") { try whole($0, exact: .up, float: { $0.rounded(.up) }) },
-    "trunc": Builtin("x") { try whole($0, exact: .towardZero, float: { $0.rounded(.towardZero) }) },
+    "floor": Builtin("x") { try whole($0, exact: .down, float: { $0.mapped(floor) }) },
+    "ceil": Builtin("x") { try whole($0, exact: .up, float: { $0.mapped { -floor(-$0) } }) },
+    "trunc": Builtin("x") { call in
+      try whole(call, exact: .towardZero) { $0.mapped { Double(signOf: $0, magnitudeOf: floor(abs($0))) } }
+    },
     "pow": Builtin("x, exponent") { call in
       let power = Function("pow") { arguments in
         Outcome(
@@ -25,16 +30,16 @@ extension Builtin {
       }
       return power(try call.float(0), try call.float(1), type: .float)
     },
-    "sqrt": real { $0.squareRoot() },
-    "exp": real { Math.exp($0) },
-    "ln": real { Math.log($0) },
-    "log2": real { Math.log2($0) },
-    "log10": real { Math.log10($0) },
+    "sqrt": real { $0.mapped { $0.squareRoot() } },
+    "exp": real { $0.mapped(Math.exp) },
+    "ln": real { $0.mapped(Math.log) },
+    "log2": real { $0.mapped(Math.log2) },
+    "log10": real { $0.mapped(Math.log10) },
     "isnan": property { $0.isNaN },
     "isfinite": property { $0.isFinite },
   ]
 
-  private static func real(_ transform: @escaping @Sendable (Double) -> Double) -> Builtin {
+  private static func real(_ transform: @escaping FloatTransform) -> Builtin {
     Builtin("x") { try $0.float(0).mapFloats($0.name, transform) }
   }
 
@@ -45,9 +50,19 @@ extension Builtin {
     }
   }
 
-  private static func whole(
-    _ call: Call, exact: Rescaling.Rounding, float: @escaping @Sendable (Double) -> Double
-  ) throws
+  /// Without a call, which x86-64's baseline needs for `rounded`. From 2^52 on, all floats are whole.
+  @inline(__always)
+  private static func nearestWhole(to value: Double) -> Double {
+    abs(value) < 0x1p52 ? Double(signOf: value, magnitudeOf: abs(value) + 0x1p52 - 0x1p52) : value
+  }
+
+  @inline(__always)
+  private static func floor(_ value: Double) -> Double {
+    let nearest = nearestWhole(to: value)
+    return nearest - (nearest > value ? 1 : 0)
+  }
+
+  private static func whole(_ call: Call, exact: Rescaling.Rounding, float: @escaping FloatTransform) throws
     -> Expression
   {
     let number = try call.number(0)
@@ -81,8 +96,7 @@ extension Builtin {
     let units = scale > 0 ? value * scale : value / -scale
     // From here on floats are whole numbers, with nothing to round.
     guard abs(units) < 0x1p52 else { return value }
-    // Adding that much rounds to the nearest, and saves a call.
-    var whole = Double(signOf: units, magnitudeOf: abs(units) + 0x1p52 - 0x1p52)
+    var whole = nearestWhole(to: units)
     if _slowPath(abs(whole - units) == 0.5) {
       // Scaling may have rounded up to the tie: 2.675 is a little less than that, but times 100 gives 267.5.
       let excess =
@@ -95,11 +109,8 @@ extension Builtin {
 }
 
 extension Expression {
-  @inline(__always)
-  fileprivate func mapFloats(_ name: String, _ transform: @escaping @Sendable (Double) -> Double)
-    -> Expression
-  {
-    Function(name) { Outcome(values: .floats($0.vectors[0].floats.mapped(transform))) }(self, type: .float)
+  fileprivate func mapFloats(_ name: String, _ transform: @escaping Builtin.FloatTransform) -> Expression {
+    Function(name) { Outcome(values: .floats(transform($0.vectors[0].floats))) }(self, type: .float)
   }
 
   /// An int or a decimal with fewer decimals. Fewer than none leave zeros before the point.

@@ -1,6 +1,7 @@
 import CSheafKernels
 import SheafColumns
 import SheafPrimitives
+import SheafSorting
 
 /// Keeps one row of each group, with values of any type: the first, the last, or the earliest of
 /// those whose last input is least or greatest.
@@ -20,6 +21,8 @@ final class Picker: Accumulator {
   private static let rowsAhead = 16
   /// So much of a dictionary that does not fit in memory is looked up at once.
   private static let lookUpBytes = 2 << 20
+  /// Sorting a dictionary costs about as much as comparing the text of so many rows for each entry.
+  private static let rowsPerRankedEntry = 16
   private static let none = UInt32.max
 
   private let rule: Rule
@@ -30,6 +33,8 @@ final class Picker: Accumulator {
   private var pileTextBytes = 0
   /// The text of the winners when the pile was last weeded.
   private(set) var keptTextBytes = 0
+  private var ranked: (dictionary: StringDictionary, ranks: DictionaryRanks)?
+  private var rowsSinceRanking = 0
 
   init(_ rule: Rule, types: [DataType]) {
     self.rule = rule
@@ -42,6 +47,7 @@ final class Picker: Accumulator {
     let rows = Batch(inputs, rowCount: groups.count)
     pile.append((rows, groups))
     pileRows += groups.count
+    rowsSinceRanking += groups.count
     pileTextBytes += rows.plainTextBytes
     let hasManyRows = pileRows > 2 * groupCount + Self.leastPileRows
     let hasMuchText = pileTextBytes > 2 * keptTextBytes + max(Self.leastPileTextBytes, 16 * groupCount)
@@ -83,7 +89,8 @@ final class Picker: Accumulator {
         if winner == Self.none || beats(row, Int(winner)) { winners[Int(groups[row])] = UInt32(row) }
       }
     }
-    let (rank, wantsGreatest) = (candidates.columns.last!, rule == .greatest)
+    let rank = try dictionaryRanks(of: candidates) ?? candidates.columns.last!
+    let wantsGreatest = rule == .greatest
     switch rule {
     case .first: contest { _, _ in false }
     case .last: contest { _, _ in true }
@@ -118,6 +125,23 @@ final class Picker: Accumulator {
       contest { wantsGreatest ? keys[$0] > keys[$1] : keys[$0] < keys[$1] }
     }
     return (candidates, winners)
+  }
+
+  /// Integers in the order of a lone column of text, if its dictionary is small and has repaid sorting.
+  ///
+  /// A file's own dictionary may have a string twice, so beside other columns, ranks could break a tie wrongly.
+  private func dictionaryRanks(of candidates: Batch) throws -> Vector? {
+    guard rule == .least || rule == .greatest, types.count == 1,
+      let dictionary = candidates.columns[0].dictionary
+    else { return nil }
+    if ranked?.dictionary !== dictionary {
+      guard rowsSinceRanking >= Self.rowsPerRankedEntry * dictionary.count,
+        try dictionary.estimatedByteCount() <= Self.lookUpBytes
+      else { return nil }
+      ranked = (dictionary, try DictionaryRanks(dictionary, workers: Workers(count: 1)))
+      rowsSinceRanking = 0
+    }
+    return ranked?.ranks.ranks(of: candidates.columns[0])
   }
 
   /// Looks up only the text of some rows, which rise, and of the winners that they challenge.
