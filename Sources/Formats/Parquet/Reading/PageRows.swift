@@ -56,8 +56,13 @@ enum PageRows {
       return try vector(readBy: reader).integers.rows(in: test.range, isInside: test.isInside)
     }
     let numbers = entries.integers
+    let inside = numbers.rows(in: test.range)
+    // Neighbouring entries, as for an equality or in sorted rows, make a range of indices.
+    if let first = inside.first, let last = inside.last, Int(last - first) + 1 == inside.count {
+      return indices.rows(in: first...last, isInside: test.isInside)
+    }
     let passes = Buffer<UInt8>(repeating: test.isInside ? 0 : 1, count: numbers.count)
-    for entry in numbers.rows(in: test.range) { passes[Int(entry)] ^= 1 }
+    for entry in inside { passes[Int(entry)] ^= 1 }
     return Rows(below: indices.count) { passes[Int(indices[$0])] != 0 }
   }
 }

@@ -13,6 +13,8 @@ final class Picker: Accumulator {
     case first, last, least, greatest
   }
 
+  private typealias Candidates = (rows: Batch, groups: Rows)
+
   /// Weeding costs a pass over all groups, so a small pile is not worth it.
   private static let leastPileRows = 16_384
   /// The same for the text of a pile.
@@ -28,7 +30,7 @@ final class Picker: Accumulator {
   private let rule: Rule
   private let types: [DataType]
   private var groupCount = 0
-  private var pile: [(rows: Batch, groups: Rows)] = []
+  private var pile: [Candidates] = []
   private var pileRows = 0
   private var pileTextBytes = 0
   /// The text of the winners when the pile was last weeded.
@@ -44,24 +46,34 @@ final class Picker: Accumulator {
   func grow(to groupCount: Int) { self.groupCount = groupCount }
 
   func add(_ inputs: [Vector], to groups: Rows) throws {
-    let rows = Batch(inputs, rowCount: groups.count)
-    pile.append((rows, groups))
-    pileRows += groups.count
+    var added = Candidates(rows: Batch(inputs, rowCount: groups.count), groups: groups)
     rowsSinceRanking += groups.count
-    pileTextBytes += rows.plainTextBytes
+    // The pile's text is copied when it is weeded, so long text is first weeded where it lies.
+    if added.rows.plainTextBytes > leastWeededTextBytes {
+      added = try winners(among: [added])
+    }
+    pile.append(added)
+    pileRows += added.groups.count
+    pileTextBytes += added.rows.plainTextBytes
     let hasManyRows = pileRows > 2 * groupCount + Self.leastPileRows
-    let hasMuchText = pileTextBytes > 2 * keptTextBytes + max(Self.leastPileTextBytes, 16 * groupCount)
+    let hasMuchText = pileTextBytes > 2 * keptTextBytes + leastWeededTextBytes
     if hasManyRows || hasMuchText { try weed() }
   }
 
+  private var leastWeededTextBytes: Int { max(Self.leastPileTextBytes, 16 * groupCount) }
+
   private func weed() throws {
-    let (candidates, winners) = try findWinners()
-    let groups = winners.mapped { UInt8($0 == Self.none ? 0 : 1) }.flaggedRows
-    let kept = candidates.gathered(winners.gathered(groups))
-    pile = [(kept, groups)]
-    pileRows = groups.count
-    keptTextBytes = kept.plainTextBytes
+    let kept = try winners(among: pile)
+    pile = [kept]
+    pileRows = kept.groups.count
+    keptTextBytes = kept.rows.plainTextBytes
     pileTextBytes = keptTextBytes
+  }
+
+  private func winners(among pile: [Candidates]) throws -> Candidates {
+    let (candidates, winners) = try findWinners(among: pile)
+    let groups = winners.mapped { UInt8($0 == Self.none ? 0 : 1) }.flaggedRows
+    return (candidates.gathered(winners.gathered(groups)), groups)
   }
 
   func merge(_ exported: [Vector], into groups: Rows) throws {
@@ -71,7 +83,7 @@ final class Picker: Accumulator {
 
   /// The picked row's inputs, and whether there is one.
   func export(_ groups: Rows) throws -> [Vector] {
-    let (candidates, winners) = try findWinners()
+    let (candidates, winners) = try findWinners(among: pile)
     let rows = winners.gathered(groups)
     let isPicked = rows.mapped { UInt8($0 == Self.none ? 0 : 1) }
     let values = candidates.columns.map { $0.gathered(rows, where: isPicked) }
@@ -79,7 +91,7 @@ final class Picker: Accumulator {
   }
 
   /// The pile as one batch, and each group's winning row in it.
-  private func findWinners() throws -> (candidates: Batch, winners: Rows) {
+  private func findWinners(among pile: [Candidates]) throws -> (candidates: Batch, winners: Rows) {
     let candidates = try Batch(types, joining: pile.map(\.rows))
     let groups = Rows(joining: pile.map(\.groups))
     let winners = Rows(repeating: Self.none, count: groupCount)
