@@ -15,7 +15,7 @@ import Testing
     "select min(t), max(t), first(t), last(t), arg_min(n, t) from a group by k")
 
   let wanted = (0..<7).map { key -> [Value] in
-    let members = rows.filter { $0[0] == .integer(key) }
+    let members = rows.filter { $0[0] == .integer(Int64(key)) }
     let texts = members.map { $0[2] }
     let least = texts.min()!
     return [least, texts.max()!, texts.first!, texts.last!, members[texts.firstIndex(of: least)!][1]]
