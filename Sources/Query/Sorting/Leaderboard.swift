@@ -24,9 +24,11 @@ package struct Leaderboard {
 
   package func add(_ batch: Batch, groups: Rows) { add(words(of: batch), groups: groups) }
 
-  package func add(_ other: Leaderboard) {
+  /// Threads may add at once if their groups differ.
+  package func add(_ other: Leaderboard, in groups: Range<Int>) {
+    let numbers = Rows(groups)
     for place in other.words.indices.split(every: groupCount) {
-      add(other.words.slice(place), groups: Rows(0..<groupCount))
+      add(other.words.slice(place).slice(groups), groups: numbers)
     }
   }
 

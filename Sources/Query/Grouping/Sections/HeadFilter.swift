@@ -5,6 +5,9 @@ import SheafSorting
 /// Where only the best few members of large sections are wanted, finds them in a pass of its own, so that
 /// the others are never partitioned.
 struct HeadFilter {
+  /// The threads' boards are merged in ranges that stay in the cache.
+  private static let slotsPerMerge = 4096
+
   /// Groups just the rows that can be among the first of their sections.
   private(set) var contenders: Grouper
   /// For each slot, how many rows it has in all.
@@ -31,9 +34,12 @@ struct HeadFilter {
     }
     let all = shares.all
     let (board, sizes) = all.first ?? make()
-    for (otherBoard, otherSizes) in all.dropFirst() {
-      board.add(otherBoard)
-      for slot in sizes.indices { sizes[slot] &+= otherSizes[slot] }
+    let slotRanges = sizes.indices.split(every: Self.slotsPerMerge)
+    try grouper.workspace.workers.forEach(slotRanges.count) { index in
+      for (otherBoard, otherSizes) in all.dropFirst() {
+        board.add(otherBoard, in: slotRanges[index])
+        for slot in slotRanges[index] { sizes[slot] &+= otherSizes[slot] }
+      }
     }
     self.sizes = sizes
     contenders = grouper
