@@ -23,6 +23,22 @@ package struct InternerTurns: Sendable {
     return try numbering.pass(turn) { number(newcomers) }?.codes(of: batch, findings: findings)
   }
 
+  /// Like `codes`, but no shard is searched until all earlier batches are numbered and `isWanted` agrees.
+  package func codesInOneTurn(
+    for strings: StringArray, validity: Validity?, in interner: ShardedInterner, turn: Int,
+    isWanted: () -> Bool,
+    number: (ShardedInterner.Newcomers) -> ShardedInterner.Entries?
+  ) throws -> Buffer<UInt32>? {
+    for shard in shards { try shard.pass(turn) {} }
+    return try numbering.pass(turn) {
+      guard isWanted() else { return nil }
+      let batch = ShardedStrings(strings, validity: validity)
+      let findings = shards.indices.map { interner.search(shard: $0, for: batch) }
+      return number(ShardedInterner.Newcomers(among: batch, findings: findings))?.codes(
+        of: batch, findings: findings)
+    }
+  }
+
   /// For a batch that has nothing to look up.
   package func skip(turn: Int) throws {
     for turnstile in turnstiles { try turnstile.pass(turn) {} }

@@ -8,6 +8,8 @@ final class ColumnCoder {
   /// Never refused, since where a dictionary closes must not depend on timing.
   private let reservation: Reservation
   private let tuning: StoreTuning
+  /// Turns that overlap add their text before they learn that the dictionary is full.
+  private let overlapsTurns: Bool
 
   /// What a turn has learnt.
   struct Outcome {
@@ -22,6 +24,7 @@ final class ColumnCoder {
   init(builder: DictionaryBuilder, tuning: StoreTuning, memory: MemoryBudget) {
     self.builder = builder
     self.tuning = tuning
+    overlapsTurns = !memory.needsShortSegments
     reservation = Reservation(in: .waiting, of: memory)
   }
 
@@ -33,14 +36,28 @@ final class ColumnCoder {
       return outcome
     }
     let text = try TextToCode(vectors, knownValueCount: entryCount)
-    let codes = try turns.codes(for: text.strings, validity: text.validity, in: interner, turn: turn) {
-      newcomers in
-      outcome.closingBlocks = builder.closeIfDue(limitBytes: limitBytes, tuning: tuning)
-      let entries = builder.number(newcomers, valueCount: text.valueCount)
-      outcome.byteCount = entries?.byteCount ?? 0
-      reservation.resize(to: outcome.byteCount)
+    func staysOpen() -> Bool {
+      if let blocks = builder.closeIfDue(limitBytes: limitBytes, tuning: tuning) {
+        outcome.closingBlocks = blocks
+      }
+      guard builder.openInterner == nil else { return true }
+      reservation.resize(to: 0)
+      return false
+    }
+    func number(_ newcomers: ShardedInterner.Newcomers) -> ShardedInterner.Entries? {
+      guard staysOpen(), let entries = builder.number(newcomers, valueCount: text.valueCount) else {
+        return nil
+      }
+      outcome.byteCount = entries.byteCount
+      reservation.resize(to: entries.byteCount)
       return entries
     }
+    let (strings, validity) = (text.strings, text.validity)
+    let codes =
+      try overlapsTurns
+      ? turns.codes(for: strings, validity: validity, in: interner, turn: turn, number: number)
+      : turns.codesInOneTurn(
+        for: strings, validity: validity, in: interner, turn: turn, isWanted: staysOpen, number: number)
     outcome.coded = codes.map { (text, $0.gathered(text.places)) }
     return outcome
   }

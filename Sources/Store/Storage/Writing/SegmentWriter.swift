@@ -19,6 +19,9 @@ struct WrittenSegment {
 ///
 /// Batches may have one column more than `types`: their row ids. Good for one run.
 final class SegmentWriter {
+  /// About what a dictionary's shards leave in the workers' heaps as they grow, in pieces too small to give back.
+  private static let outgrownShardBytes = 16 << 20
+
   /// What one turn has seen of the dictionaries of its columns so far.
   private struct DictionariesOfTurn {
     /// Unlike a total shared between threads, this does not depend on how they are scheduled.
@@ -154,7 +157,8 @@ final class SegmentWriter {
 
   /// How large a dictionary may be, if those of the columns before it take so much.
   private func dictionaryLimit(afterBytes byteCount: Int) -> Int {
-    let sharedBytes = job.memory.allowance(for: .index)
+    let allowedBytes = job.memory.allowance(for: .index)
+    let sharedBytes = allowedBytes - min(allowedBytes / 2, Self.outgrownShardBytes)
     return max(sharedBytes - byteCount, sharedBytes / coders.count / 2)
   }
 
